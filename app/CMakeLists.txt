@@ -14,12 +14,17 @@ if(PRIORSCOPE_CORE_ONLY)
 endif()
 
 target_sources(priorscope-cli PRIVATE
+    cli/analysis_flags.cpp
     cli/damage_flags.cpp
     cli/degrade_command.cpp
     cli/demo_command.cpp
+    cli/eigenimage_command.cpp
     cli/energy_command.cpp
     cli/evaluate_command.cpp
     cli/get_dataset_command.cpp
+    cli/grid_commands.cpp
+    cli/landscape_command.cpp
+    cli/posterior_command.cpp
     cli/restore_command.cpp)
 target_link_libraries(priorscope-cli PRIVATE priorscope_engine)
 

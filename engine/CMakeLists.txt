@@ -1,5 +1,15 @@
 # The numerical core, which builds without Qt, OpenCV or libvips.
 add_library(priorscope_core STATIC
+    analysis/calibration.cpp
+    analysis/chains.cpp
+    analysis/density.cpp
+    analysis/eigenimage.cpp
+    analysis/inspection.cpp
+    analysis/landscape.cpp
+    analysis/modes.cpp
+    analysis/posterior.cpp
+    analysis/posterior_sampler.cpp
+    analysis/slice.cpp
     base/compute.cpp
     base/error.cpp
     base/files.cpp
@@ -15,10 +25,10 @@ add_library(priorscope_core STATIC
     formats/npy.cpp
     formats/safetensors.cpp
     priors/catalogue.cpp
-    priors/energy.cpp
     priors/energy_frame.cpp
     priors/prior.cpp
     priors/prior_file.cpp
+    priors/script.cpp
     priors/tiled_regulariser.cpp
     priors/total_variation.cpp
     problem/conjugate_gradients.cpp
@@ -37,6 +47,7 @@ add_library(priorscope_core STATIC
     restore/smooth_fill.cpp
     restore/test_scene.cpp
     sampling/langevin.cpp
+    solvers/descent.cpp
     solvers/primal_dual.cpp
     solvers/proximal_gradient.cpp
     tdv/architecture.cpp
@@ -77,6 +88,8 @@ endif()
 # The core, with picture files, display rendering and downloads.
 add_library(priorscope_engine STATIC
     data/download.cpp
+    pictures/animation.cpp
+    pictures/contours.cpp
     pictures/damage_files.cpp
     pictures/picture_reader.cpp
     pictures/picture_writer.cpp

@@ -4,8 +4,8 @@ include(GoogleTest)
 # The work is done in the libraries, so optimising the tests would only slow the build.
 add_compile_options(-O0)
 
-add_library(priorscope_test_support STATIC support/files.cpp support/loopback_server.cpp)
-target_link_libraries(priorscope_test_support PUBLIC priorscope_core)
+add_library(priorscope_test_support STATIC support/files.cpp support/loopback_server.cpp support/scripts.cpp)
+target_link_libraries(priorscope_test_support PUBLIC priorscope_core PRIVATE priorscope_torch)
 target_compile_definitions(priorscope_test_support PRIVATE PRIORSCOPE_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 
 # Tests never see the priors and jobs of whoever runs them.
@@ -18,11 +18,13 @@ function(add_google_test target)
 endfunction()
 
 add_google_test(core-tests
+    engine/tst_analysis.cpp
     engine/tst_data.cpp
     engine/tst_formats.cpp
     engine/tst_langevin.cpp
     engine/tst_objectives.cpp
     engine/tst_options.cpp
+    engine/tst_posterior.cpp
     engine/tst_priors.cpp
     engine/tst_problem.cpp
     engine/tst_restorer.cpp
@@ -53,7 +55,7 @@ target_link_libraries(picture-tests PRIVATE priorscope_engine)
 target_compile_definitions(picture-tests PRIVATE PRIORSCOPE_CLI="$<TARGET_FILE:priorscope-cli>")
 add_dependencies(picture-tests priorscope-cli)
 
-foreach(name IN ITEMS parts train window)
+foreach(name IN ITEMS analyse parts train window)
     add_executable(${name}-tests ui/tst_${name}.cpp)
     set_target_properties(${name}-tests PROPERTIES AUTOMOC ON)
     target_link_libraries(${name}-tests PRIVATE priorscope_ui priorscope_test_support Qt6::Test)

@@ -1,7 +1,30 @@
 add_library(priorscope_ui STATIC
+    analyse/analyse_workspace.cpp
+    analyse/analysis_controller.cpp
+    analyse/board.cpp
+    analyse/board_layout.cpp
+    analyse/drawing_pad.cpp
+    analyse/exhibit.cpp
+    analyse/export_menu.cpp
+    analyse/prior_picker.cpp
+    analyse/recording.cpp
+    analyse/region_picker.cpp
+    analyse/view.cpp
+    analyse/views/completion.cpp
+    analyse/views/eigenimage.cpp
+    analyse/views/inside.cpp
+    analyse/views/landscape.cpp
+    analyse/views/modes.cpp
+    analyse/views/posterior_run.cpp
+    analyse/views/samples.cpp
+    analyse/views/slice.cpp
+    analyse/views/uncertainty.cpp
     jobs/pacer.cpp
+    jobs/run_control.cpp
     jobs/worker.cpp
     main_window.cpp
+    priors/prior_box.cpp
+    priors/prior_library.cpp
     restore/damage_panel.cpp
     restore/layers.cpp
     restore/mu_control.cpp
@@ -12,7 +35,6 @@ add_library(priorscope_ui STATIC
     restore/restore_workspace.cpp
     restore/solver_panel.cpp
     restore/timeline.cpp
-    restore/transport_bar.cpp
     restore/view_bar.cpp
     theme.cpp
     train/data_picker.cpp
@@ -31,7 +53,8 @@ add_library(priorscope_ui STATIC
     widgets/curve_plot.cpp
     widgets/form.cpp
     widgets/number_slider.cpp
-    widgets/segments.cpp)
+    widgets/segments.cpp
+    widgets/transport_bar.cpp)
 set_target_properties(priorscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(priorscope_ui PUBLIC priorscope_engine Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport
     QCustomPlotQt6::QCustomPlotQt6)

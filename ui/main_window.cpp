@@ -1,6 +1,8 @@
 #include "ui/main_window.h"
 
 #include "engine/pictures/samples.h"
+#include "ui/analyse/analyse_workspace.h"
+#include "ui/priors/prior_library.h"
 #include "ui/restore/picture_panel.h"
 #include "ui/restore/restore_workspace.h"
 #include "ui/theme.h"
@@ -27,7 +29,8 @@ namespace priorscope::ui {
 namespace {
 
 constexpr int restorePage = 0;
-constexpr int trainPage = 1;
+constexpr int analysePage = 1;
+constexpr int trainPage = 2;
 constexpr const char* appearanceKey = "appearance";
 constexpr const char* geometryKey = "geometry";
 
@@ -37,10 +40,10 @@ int storedAppearance()
 }
 
 /// The theme sets the font, which the workspace measures as it lays itself out.
-RestoreWorkspace* themedWorkspace()
+RestoreWorkspace* themedWorkspace(PriorLibrary& library)
 {
     Theme::instance().apply(static_cast<Appearance>(storedAppearance()));
-    return new RestoreWorkspace;
+    return new RestoreWorkspace(library);
 }
 
 void showInformation(QWidget* parent, const QString& title, const QString& html)
@@ -53,19 +56,26 @@ void showInformation(QWidget* parent, const QString& title, const QString& html)
 } // namespace
 
 MainWindow::MainWindow(QWidget* parent)
-    : QMainWindow(parent), m_workspace(themedWorkspace()), m_training(new TrainWorkspace), m_menus(new QMenuBar),
-      m_switch(new Segments({tr("Restore"), tr("Train")}))
+    : QMainWindow(parent), m_library(new PriorLibrary(this)), m_workspace(themedWorkspace(*m_library)),
+      m_analysis(new AnalyseWorkspace(*m_library, [this] { return m_workspace->request(); })),
+      m_training(new TrainWorkspace), m_menus(new QMenuBar),
+      m_switch(new Segments({tr("Restore"), tr("Analyse"), tr("Train")}))
 {
     addWorkspaces();
     setWindowIcon(QIcon(":/icons/priorscope.svg"));
     setAcceptDrops(true);
     addFileMenu();
-    QMenu* run = m_menus->addMenu(tr("&Run"));
-    run->addActions(m_workspace->runActions());
-    m_restoreActions << run->menuAction() << m_workspace->runActions() << m_workspace->viewActions();
+    for (const auto& [shown, actions] :
+         {std::pair{&m_restoreActions, m_workspace->runActions()}, {&m_analyseActions, m_analysis->runActions()}}) {
+        QMenu* run = m_menus->addMenu(tr("&Run"));
+        run->addActions(actions);
+        *shown << run->menuAction() << actions;
+    }
+    m_restoreActions << m_workspace->viewActions();
     addViewMenu();
     addHelpMenu();
     addStatusBar();
+    showPage(restorePage);
     connect(m_workspace, &RestoreWorkspace::titleChanged, this, &QWidget::setWindowTitle);
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
         resize(QSize(1480, 880).boundedTo(screen()->availableSize()));
@@ -83,6 +93,7 @@ void MainWindow::addWorkspaces()
 {
     auto* pages = new QStackedWidget;
     pages->addWidget(m_workspace);
+    pages->addWidget(m_analysis);
     pages->addWidget(m_training);
     setCentralWidget(pages);
 
@@ -96,35 +107,50 @@ void MainWindow::addWorkspaces()
     row->addStretch(1);
     setMenuWidget(header);
 
-    connect(m_switch, &Segments::changed, this, [this, pages](int page) {
-        pages->setCurrentIndex(page);
-        for (QAction* action : m_restoreActions)
-            action->setVisible(page == restorePage);
+    connect(m_switch, &Segments::changed, pages, &QStackedWidget::setCurrentIndex);
+    connect(m_switch, &Segments::changed, this, &MainWindow::showPage);
+    connect(m_workspace, &RestoreWorkspace::uncertaintyRequested, this, [this] {
+        m_analysis->showUncertainty(m_workspace->viewer().view().centre.toPoint());
+        m_switch->setCurrent(analysePage);
     });
     connect(&m_workspace->pictures(), &PicturePanel::opened, this, [this] { m_switch->setCurrent(restorePage); });
-    connect(&m_training->queue(), &JobQueue::finished, m_workspace, &RestoreWorkspace::refreshPriors);
+    connect(&m_training->queue(), &JobQueue::finished, m_library, &PriorLibrary::refresh);
     connect(m_training, &TrainWorkspace::priorChosen, this, [this](const PriorInfo& prior, const Image& examples) {
         m_switch->setCurrent(restorePage);
         m_workspace->usePrior(prior, examples);
     });
 }
 
+void MainWindow::showPage(int page)
+{
+    for (QAction* action : m_restoreActions)
+        action->setVisible(page == restorePage);
+    for (QAction* action : m_analyseActions)
+        action->setVisible(page == analysePage);
+}
+
+PicturePanel& MainWindow::pictures() const
+{
+    return m_switch->current() == analysePage ? m_analysis->pictures() : m_workspace->pictures();
+}
+
 void MainWindow::addFileMenu()
 {
-    PicturePanel* pictures = &m_workspace->pictures();
     QMenu* menu = m_menus->addMenu(tr("&File"));
-    menu->addAction(tr("&Open…"), QKeySequence::Open, pictures, &PicturePanel::browse);
-    menu->addMenu(pictures->samplesMenu());
-    menu->addAction(tr("&Paste a picture"), QKeySequence::Paste, pictures, [pictures] {
+    menu->addAction(tr("&Open…"), QKeySequence::Open, this, [this] { pictures().browse(); });
+    m_restoreActions << menu->addMenu(m_workspace->pictures().samplesMenu());
+    m_analyseActions << menu->addMenu(m_analysis->pictures().samplesMenu());
+    menu->addAction(tr("&Paste a picture"), QKeySequence::Paste, this, [this] {
         const QMimeData nothing;
         const QMimeData* content = QApplication::clipboard()->mimeData();
-        pictures->openContent(content != nullptr ? *content : nothing);
+        pictures().openContent(content != nullptr ? *content : nothing);
     });
     menu->addSeparator();
     m_restoreActions << menu->addAction(tr("&Save what is shown…"), QKeySequence::Save, m_workspace,
                                         &RestoreWorkspace::browseToSave);
     m_restoreActions << menu->addAction(tr("&Copy what is shown"), QKeySequence::Copy, m_workspace,
                                         &RestoreWorkspace::copyShown);
+    m_analyseActions << menu->addMenu(m_analysis->exportMenu());
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
@@ -133,6 +159,7 @@ void MainWindow::addViewMenu()
 {
     QMenu* menu = m_menus->addMenu(tr("&View"));
     menu->addAction(tr("&Restore"), Qt::CTRL | Qt::Key_R, this, [this] { m_switch->setCurrent(restorePage); });
+    menu->addAction(tr("A&nalyse"), Qt::CTRL | Qt::Key_E, this, [this] { m_switch->setCurrent(analysePage); });
     menu->addAction(tr("&Train"), Qt::CTRL | Qt::Key_T, this, [this] { m_switch->setCurrent(trainPage); });
     menu->addSeparator();
     menu->addActions(m_workspace->viewActions());
@@ -169,13 +196,21 @@ void MainWindow::addStatusBar()
 {
     QLabel* readout = plainLabel();
     QLabel* status = plainLabel();
+    QLabel* analysis = plainLabel();
     QLabel* training = plainLabel();
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(readout, 1);
     statusBar()->addPermanentWidget(training);
     statusBar()->addPermanentWidget(status);
+    statusBar()->addPermanentWidget(analysis);
+    analysis->hide();
     connect(m_training, &TrainWorkspace::statusChanged, training, &QLabel::setText);
-    connect(m_switch, &Segments::changed, status, [status](int page) { status->setVisible(page == restorePage); });
+    connect(m_switch, &Segments::changed, status, [status, analysis](int page) {
+        status->setVisible(page == restorePage);
+        analysis->setVisible(page == analysePage);
+    });
+    connect(m_analysis, &AnalyseWorkspace::statusChanged, analysis, &QLabel::setText);
+    connect(m_analysis, &AnalyseWorkspace::readoutChanged, readout, &QLabel::setText);
     connect(&m_workspace->viewer(), &Viewer::readoutChanged, readout, &QLabel::setText);
     connect(m_workspace, &RestoreWorkspace::statusChanged, status, &QLabel::setText);
 }
@@ -188,7 +223,7 @@ void MainWindow::showShortcuts()
                    + row.arg(tr("Double-click"), tr("Zoom in, or fit"));
     for (const QAction* menu : m_menus->actions()) {
         for (const QAction* action : menu->menu()->actions()) {
-            if (!action->shortcut().isEmpty())
+            if (action->isVisible() && !action->shortcut().isEmpty())
                 rows += row.arg(action->shortcut().toString(QKeySequence::NativeText), action->iconText());
         }
     }
@@ -212,12 +247,13 @@ void MainWindow::dropEvent(QDropEvent* event)
     if (m_switch->current() == trainPage && !file.isEmpty() && !isPicture)
         m_training->form().chooseData(toPath(QDir::cleanPath(file)).string());
     else
-        m_workspace->pictures().openContent(*event->mimeData());
+        pictures().openContent(*event->mimeData());
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
     m_workspace->controller().stop();
+    m_analysis->controller().stop();
     m_training->queue().suspend();
     QSettings().setValue(geometryKey, saveGeometry());
     event->accept();

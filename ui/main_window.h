@@ -4,6 +4,9 @@
 
 namespace priorscope::ui {
 
+class AnalyseWorkspace;
+class PicturePanel;
+class PriorLibrary;
 class RestoreWorkspace;
 class Segments;
 class TrainWorkspace;
@@ -15,6 +18,7 @@ public:
     explicit MainWindow(QWidget* parent = nullptr);
 
     [[nodiscard]] RestoreWorkspace& workspace() const { return *m_workspace; }
+    [[nodiscard]] AnalyseWorkspace& analysis() const { return *m_analysis; }
     [[nodiscard]] TrainWorkspace& training() const { return *m_training; }
 
     /// Starts restoring `file`, or the first sample if it is empty.
@@ -26,18 +30,25 @@ protected:
     void closeEvent(QCloseEvent* event) override;
 
 private:
+    /// Where an opened picture goes: to Analyse while that is shown, otherwise to Restore.
+    [[nodiscard]] PicturePanel& pictures() const;
     void addWorkspaces();
+    void showPage(int page);
     void addFileMenu();
     void addViewMenu();
     void addHelpMenu();
     void addStatusBar();
     void showShortcuts();
 
+    PriorLibrary* m_library;
     RestoreWorkspace* m_workspace;
+    AnalyseWorkspace* m_analysis;
     TrainWorkspace* m_training;
     QMenuBar* m_menus;
     Segments* m_switch;
-    QList<QAction*> m_restoreActions; ///< Hidden, with their keys, in the other workspaces.
+    // Hidden, with their keys, in the other workspaces.
+    QList<QAction*> m_restoreActions;
+    QList<QAction*> m_analyseActions;
 };
 
 } // namespace priorscope::ui

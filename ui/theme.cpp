@@ -25,7 +25,7 @@ Colours lightColours()
             .notice = 0xe1ecff,
             .alarm = 0xffe2df,
             .canvas = 0xdcdcdc,
-            .curves = {0x2f6fed, 0xd9730d, 0x12907a}};
+            .curves = {0x2f6fed, 0xd9730d, 0x12907a, 0xb2409c}};
 }
 
 Colours darkColours()
@@ -44,7 +44,7 @@ Colours darkColours()
             .notice = 0x203453,
             .alarm = 0x56262a,
             .canvas = 0x131313,
-            .curves = {0x6aa0ff, 0xf5a14b, 0x43c6ac}};
+            .curves = {0x6aa0ff, 0xf5a14b, 0x43c6ac, 0xe283d2}};
 }
 
 QByteArray readResource(const QString& path)
@@ -112,6 +112,13 @@ void Theme::apply(Appearance appearance)
     QApplication::setPalette(paletteOf(m_colours));
     qApp->setStyleSheet(styleSheetOf(m_colours));
     emit changed();
+}
+
+Colours Theme::paper()
+{
+    Colours colours = lightColours();
+    colours.panel = colours.canvas = Qt::white;
+    return colours;
 }
 
 QIcon Theme::icon(const QString& name, const QColor& colour) const

@@ -26,7 +26,7 @@ struct Colours {
     QColor notice;
     QColor alarm;
     QColor canvas; ///< Behind the picture. Neutral, so that it does not tint the picture to the eye.
-    std::array<QColor, 3> curves;
+    std::array<QColor, 4> curves;
 };
 
 /// The application's look. Widgets that paint themselves read colours() and listen for changed().
@@ -38,6 +38,8 @@ public:
     void apply(Appearance appearance);
     [[nodiscard]] const Colours& colours() const { return m_colours; }
 
+    /// For exports: the light colours, on white.
+    static Colours paper();
     /// An icon from the resources, drawn in `colour`.
     [[nodiscard]] QIcon icon(const QString& name, const QColor& colour) const;
 

@@ -23,6 +23,11 @@ using Action = std::function<Report(const std::stop_token&)>;
 Action defineRestore(CLI::App& command);
 Action defineDegrade(CLI::App& command);
 Action defineEnergy(CLI::App& command);
+Action defineSample(CLI::App& command);
+Action defineModes(CLI::App& command);
+Action defineEigenimage(CLI::App& command);
+Action defineLandscape(CLI::App& command);
+Action definePosterior(CLI::App& command);
 Action defineTrain(CLI::App& command);
 Action defineEvaluate(CLI::App& command);
 Action defineGetDataset(CLI::App& command);
@@ -43,7 +48,8 @@ template <class Field> CLI::Option* addFlag(CLI::App& command, Field& field, con
     const std::string flag = fmt::format("--{}", info.name);
     const std::string help(info.help);
     if constexpr (std::is_same_v<Value, bool>) {
-        return command.add_flag(field ? fmt::format("{},!--no-{}", flag, info.name) : flag, field, help);
+        const std::string names = field != false ? fmt::format("{},!--no-{}", flag, info.name) : flag;
+        return command.add_flag_function(names, [&field](std::int64_t votes) { field = votes > 0; }, help);
     } else if constexpr (std::is_enum_v<Value>) {
         const auto assign = [&field, flag](const std::string& text) { field = parseEnum<Value>(text, flag); };
         return command.add_option_function<std::string>(flag, assign, help)

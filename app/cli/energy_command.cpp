@@ -1,15 +1,14 @@
 #include "app/cli/command.h"
+#include "engine/analysis/inspection.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/pictures/rendering.h"
-#include "engine/priors/energy.h"
-#include "engine/restore/restore_options.h"
 
 namespace priorscope::cli {
 namespace {
 
 struct Arguments {
     std::string input;
-    std::string prior = RestoreOptions().prior;
+    PriorChoice prior;
     std::optional<double> sigma;
     std::string gradientOutput;
     std::string mapOutput;
@@ -22,16 +21,16 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
         if (!output.empty())
             requirePictureDestination(output);
     }
-    const EnergyReport report =
-        measureEnergy(readPicture(arguments.input).pixels, arguments.prior, arguments.sigma, arguments.compute, stop);
+    const Image picture = readPicture(arguments.input).pixels;
+    const Inspection report =
+        inspect(Subject::open(arguments.prior, picture.channels(), arguments.compute, arguments.sigma), picture, stop);
+    if (!arguments.mapOutput.empty() && report.map.empty())
+        throw Error("A TorchScript module gives one energy for the whole picture, so it has no map. Leave out --map.");
 
     std::vector<StagedFile> files;
-    if (!arguments.gradientOutput.empty()) {
-        const ValueRange range = robustRange(report.gradient);
-        const double reach = std::max(std::abs(range.low), std::abs(range.high));
-        files.push_back(
-            stageValues(arguments.gradientOutput, report.gradient, renderPicture(report.gradient, {-reach, reach})));
-    }
+    if (!arguments.gradientOutput.empty())
+        files.push_back(stageValues(arguments.gradientOutput, report.gradient,
+                                    renderPicture(report.gradient, signedRange(report.gradient))));
     if (!arguments.mapOutput.empty())
         files.push_back(
             stageValues(arguments.mapOutput, report.map, renderFalseColour(report.map, robustRange(report.map))));
@@ -45,9 +44,8 @@ Action defineEnergy(CLI::App& command)
 {
     const auto arguments = std::make_shared<Arguments>();
     command.add_option("IN", arguments->input, "The picture.")->required();
-    addFlag(command, arguments->prior, optionInfo<RestoreOptions>("prior"))->default_str(arguments->prior);
-    addFlag(command, arguments->sigma,
-            {"sigma", "The prior's noise scale, on the 0..255 scale. Default: 25.", 0.01, 1e9});
+    addFlags(command, arguments->prior);
+    addFlag(command, arguments->sigma, scaleInfo);
     command.add_option("--gradient", arguments->gradientOutput,
                        "Where to write the gradient: its values in .npy or .tif, otherwise around mid-grey.");
     command.add_option("--map", arguments->mapOutput,

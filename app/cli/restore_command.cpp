@@ -106,7 +106,7 @@ private:
         const RunSettings& settings = summary.settings;
         Report report{{{"output", output.string()},
                        {"task", nameOf(m_request.observation.task)},
-                       {"prior", m_request.options.prior},
+                       {"prior", m_request.options.prior.name},
                        {"solver", nameOf(settings.solver)},
                        {"seconds", summary.seconds},
                        {"iterations", summary.iterations()},

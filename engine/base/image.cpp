@@ -63,9 +63,16 @@ Image withChannels(const Image& image, int channels)
 
 Image centralCrop(const Image& image, int height, int width)
 {
-    const Shape shape{image.channels(), std::min(height, image.height()), std::min(width, image.width())};
-    const int top = (image.height() - shape.height) / 2;
-    const int left = (image.width() - shape.width) / 2;
+    height = std::min(height, image.height());
+    width = std::min(width, image.width());
+    return crop(image, (image.height() - height) / 2, (image.width() - width) / 2, height, width);
+}
+
+Image crop(const Image& image, int top, int left, int height, int width)
+{
+    const Shape shape{image.channels(), height, width};
+    if (shape == image.shape())
+        return image;
     std::vector<float> values;
     values.reserve(shape.values());
     for (int channel = 0; channel < shape.channels; ++channel) {
@@ -77,13 +84,12 @@ Image centralCrop(const Image& image, int height, int width)
     return {shape, std::move(values)};
 }
 
-Image mosaic(const std::vector<Image>& tiles, int columns)
+Image mosaic(const std::vector<Image>& tiles, int columns, int gap, float between)
 {
-    constexpr int gap = 4;
     const Shape tile = tiles.front().shape();
-    const int rows = static_cast<int>(tiles.size()) / columns;
+    const int rows = (static_cast<int>(tiles.size()) + columns - 1) / columns;
     const Shape shape{tile.channels, ((tile.height + gap) * rows) - gap, ((tile.width + gap) * columns) - gap};
-    std::vector<float> values(shape.values());
+    std::vector<float> values(shape.values(), between);
     for (int index = 0; const Image& image : tiles) {
         const std::ptrdiff_t top = index / columns * (tile.height + gap);
         const std::ptrdiff_t left = index++ % columns * (tile.width + gap);

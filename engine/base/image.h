@@ -69,11 +69,14 @@ private:
 /// Rec. 601 luma of a colour image, three equal channels of a grey one, or the image itself.
 Image withChannels(const Image& image, int channels);
 
+/// The part of `height` x `width` at (`top`, `left`), which must lie within the image.
+Image crop(const Image& image, int top, int left, int height, int width);
+
 /// The middle of an image, at most `height` x `width`.
 Image centralCrop(const Image& image, int height, int width);
 
-/// Images of one shape in a grid, row by row, with black gaps. `tiles` must fill it.
-Image mosaic(const std::vector<Image>& tiles, int columns);
+/// Images of one shape in a grid, row by row, with gaps of the value `between`.
+Image mosaic(const std::vector<Image>& tiles, int columns, int gap = 4, float between = 0);
 
 /// Throws an Error that gives the first NaN or infinite pixel of `what`.
 void requireFinite(const Image& image, const std::string& what);

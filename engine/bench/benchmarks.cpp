@@ -1,5 +1,10 @@
 #include "engine/bench/benchmarks.h"
 
+#include "engine/analysis/chains.h"
+#include "engine/analysis/eigenimage.h"
+#include "engine/analysis/landscape.h"
+#include "engine/analysis/modes.h"
+#include "engine/analysis/posterior.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/tensor_image.h"
 #include "engine/priors/prior.h"
@@ -69,10 +74,12 @@ public:
         const Shape small{3, 321, 481};
         for (const Task task : {Task::Denoise, Task::Impulse, Task::Inpaint, Task::Deblur}) {
             addRestoration(nameOf(task), task, small, {});
-            addRestoration(nameOf(task) + "-tv", task, small, {.prior = "tv"});
+            addRestoration(nameOf(task) + "-tv", task, small, {.prior = {"tv"}});
         }
         addRestoration("denoise-proximal-gradient", Task::Denoise, small, {.solver = Solver::ProximalGradient});
         addRestoration("denoise", Task::Denoise, {3, 3000, 4000}, {});
+        addAnalyses();
+
         addUpdate("train-loss-augmented-8x28x28", {1, 28, 28}, {{"mu", 1}, {"batch", 8}});
         addUpdate("train-loss-augmented-4x93x93", {3, 200, 200}, {{"mu", 1}, {"batch", 4}, {"patch", 93}});
         addUpdate("train-score-matching-8x48x48", {3, 200, 200}, {{"objective", "score-matching"}});
@@ -111,6 +118,29 @@ private:
                                    throwIfStopped(m_stop);
                                };
                            }});
+    }
+
+    /// Each from loading its prior to its last step.
+    void addAnalyses()
+    {
+        const auto add = [this](const std::string& name, const auto& start) {
+            m_cases.push_back({name, [start]() -> Work {
+                                   return [start] {
+                                       for (const auto analysis = start(); analysis->advance();) {
+                                       }
+                                   };
+                               }});
+        };
+        const auto open = [this](const char* prior) { return Subject::open({prior}, {}, m_compute); };
+        add("sample-100-steps-16x28x28",
+            [=, this] { return startChains(open("mnist-mu1"), {{}, 28, 28, 16}, {100}, {}, m_stop); });
+        add("modes-4x64x64", [=, this] { return startModes(open("mnist-mu1"), {}, {}, m_stop); });
+        const Image scene = makeTestScene({3, 96, 96});
+        add("eigenimage-96x96", [=, this] { return startEigenimage(open("natural"), scene, {}, m_stop); });
+        add("landscape-96x96", [=, this] { return startLandscape(open("natural"), {scene}, {}, m_stop); });
+        for (const Task task : {Task::Denoise, Task::Inpaint, Task::Deblur})
+            add(fmt::format("posterior-{}-96x96", nameOf(task)),
+                [=, this] { return startPosterior({degrade({scene, task}, {}), {}, m_compute}, {}, m_stop); });
     }
 
     /// A whole update of TDV(3, 3): patches, chains, the weights' gradient and the optimiser.

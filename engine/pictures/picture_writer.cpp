@@ -113,11 +113,7 @@ StagedFile stagePicture(const Path& path, const Picture& picture)
 
     startVips();
     try {
-        void* encoded = nullptr;
-        std::size_t size = 0;
-        toVips(picture, format).write_to_buffer(format.saver, &encoded, &size);
-        const std::unique_ptr<void, decltype(&g_free)> owner(encoded, g_free);
-        return {path, {static_cast<const char*>(encoded), size}};
+        return stageEncoded(path, toVips(picture, format), format.saver);
     } catch (const vips::VError& error) {
         throw Error("Cannot write {} ({}). Try .png or .tif.", path.string(), causeOf(error));
     }

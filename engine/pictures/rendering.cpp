@@ -34,6 +34,8 @@ Image buildImage(const Shape& shape, const auto& fill)
     return {shape, std::move(values)};
 }
 
+} // namespace
+
 Image toImage(const Bitmap& bitmap)
 {
     const cv::Mat pixels = cv::Mat(bitmap.bytes).reshape(bitmap.channels, bitmap.height);
@@ -43,8 +45,6 @@ Image toImage(const Bitmap& bitmap)
         bytes.convertTo(plane, CV_32F, 1 / greyLevels);
     });
 }
-
-} // namespace
 
 Bitmap renderPicture(const Image& image, ValueRange range)
 {
@@ -75,6 +75,36 @@ ValueRange robustRange(const Image& image)
     const double low = samples[tail];
     const double high = samples[samples.size() - 1 - tail];
     return {low, high > low ? high : low + 1};
+}
+
+ValueRange signedRange(const Image& image)
+{
+    const auto [low, high] = std::ranges::minmax(image.values());
+    const ValueRange range = robustRange(image);
+    // A change in a few pixels lies beyond the percentiles.
+    const double reach = std::min<double>(std::max(-range.low, range.high), std::max(-low, high));
+    return reach > 0 ? ValueRange{-reach, reach} : ValueRange{-1, 1};
+}
+
+Image magnitude(const Image& image)
+{
+    return errorMap(image, {image.shape(), std::vector<float>(image.values().size())});
+}
+
+Image magnified(const Image& image, int factor)
+{
+    const Shape shape{image.channels(), ((image.height() - 1) * factor) + 1, ((image.width() - 1) * factor) + 1};
+    return buildImage(shape, [&](int channel, cv::Mat& plane) {
+        cv::warpAffine(planeView(image, channel), plane, cv::Matx23d(factor, 0, 0, 0, factor, 0), plane.size(),
+                       cv::INTER_CUBIC, cv::BORDER_REPLICATE);
+    });
+}
+
+Image blurred(const Image& image, double sigma)
+{
+    return buildImage(image.shape(), [&](int channel, cv::Mat& plane) {
+        cv::GaussianBlur(planeView(image, channel), plane, {}, sigma);
+    });
 }
 
 Image errorMap(const Image& a, const Image& b)

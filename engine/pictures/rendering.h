@@ -22,6 +22,8 @@ struct ValueRange {
     bool operator==(const ValueRange&) const = default;
 };
 
+Image toImage(const Bitmap& bitmap);
+
 /// Grey or RGB. Of any other number of channels it shows the first.
 Bitmap renderPicture(const Image& image, ValueRange range = {});
 
@@ -31,8 +33,20 @@ Bitmap renderFalseColour(const Image& image, ValueRange range);
 /// From the 1st to the 99th percentile, so that a few outliers do not flatten the rest. Never empty.
 ValueRange robustRange(const Image& image);
 
+/// As far to each side of zero as robustRange() reaches to either.
+ValueRange signedRange(const Image& image);
+
+/// The root mean square over the channels.
+Image magnitude(const Image& image);
+
 /// The root mean square over the channels of a - b.
 Image errorMap(const Image& a, const Image& b);
+
+/// Bicubic, with the outer pixels of both on the same spots.
+Image magnified(const Image& image, int factor);
+
+/// A Gaussian blur of `sigma` pixels.
+Image blurred(const Image& image, double sigma);
 
 /// Stages values that are not intensities. A float format gets them as they are; any other would clip them,
 /// so it gets their `rendering`.

@@ -14,7 +14,7 @@ Picture sheetOf(const NamedDataset& named)
     std::vector<Image> tiles(std::size_t{4} * columns);
     for (std::size_t i = 0; i < tiles.size(); ++i)
         tiles[i] = data.read(((i + 1) * picturesPerHeldOut) - 1);
-    return {mosaic(tiles, columns)};
+    return {mosaic(tiles, columns, sheetPitch - sheetSide)};
 }
 
 } // namespace

@@ -6,6 +6,10 @@
 
 namespace priorscope {
 
+/// A sheet has objects of this side, this far apart.
+inline constexpr int sheetSide = 28;
+inline constexpr int sheetPitch = 32;
+
 struct Sample {
     std::string title;
     std::string credit;

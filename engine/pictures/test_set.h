@@ -7,9 +7,9 @@
 namespace priorscope {
 
 struct TestSetOptions {
-    std::string list;
+    std::string list{};
     bool grey = false;
-    std::optional<int> crop;
+    std::optional<int> crop{};
     std::optional<int> limit{};
 };
 

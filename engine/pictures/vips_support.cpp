@@ -28,6 +28,15 @@ std::string causeOf(const vips::VError& error)
     return message.substr(0, message.find('\n'));
 }
 
+StagedFile stageEncoded(const Path& path, const vips::VImage& image, const char* saver)
+{
+    void* encoded = nullptr;
+    std::size_t size = 0;
+    image.write_to_buffer(saver, &encoded, &size);
+    const std::unique_ptr<void, decltype(&g_free)> owner(encoded, g_free);
+    return {path, {static_cast<const char*>(encoded), size}};
+}
+
 void copyMetadata(const vips::VImage& from, vips::VImage& to)
 {
     const auto copyField = [](VipsImage* /*source*/, const char* name, GValue* value, void* target) -> void* {

@@ -1,6 +1,7 @@
 #include "engine/priors/catalogue.h"
 
 #include "engine/base/image.h"
+#include "engine/priors/script.h"
 
 #include <charconv>
 #include <regex>
@@ -42,8 +43,8 @@ std::vector<PriorFile> variantsOf(const std::string& nameOrPath)
     std::vector<PriorFile> variants;
     if (const auto found = named.find(nameOrPath); found != named.end()) {
         std::ranges::transform(found->second, std::back_inserter(variants), readPrior);
-    } else if (nameOrPath == totalVariationName) {
-        throw Error("The prior {} has no weights. Choose a learned prior.", nameOrPath);
+    } else if (nameOrPath == totalVariationName || isScript(nameOrPath)) {
+        throw Error("The prior {} has no TDV weights. Choose one that Priorscope trained.", nameOrPath);
     } else if (fs::exists(nameOrPath) || Path(nameOrPath).has_extension()) {
         variants.push_back(readPrior(nameOrPath));
     } else {
@@ -78,6 +79,9 @@ PriorInfo describePrior(const std::string& nameOrPath)
         return {nameOrPath, PriorFamily::TotalVariation, "Total variation of each channel", "", "classical", {},
                 {1, 3}};
 
+    if (isScript(nameOrPath))
+        return {nameOrPath, PriorFamily::Script, "A TorchScript module", "", "imported", {}, {1, 3}};
+
     std::vector<PriorFile> variants = variantsOf(nameOrPath);
     PriorFile& first = variants.front();
     const TdvArchitecture& network = first.weights.architecture;
@@ -95,7 +99,7 @@ PriorInfo describePrior(const std::string& nameOrPath)
 
 void requireFitting(const PriorInfo& prior, int channels)
 {
-    if (prior.family == PriorFamily::TotalVariation || std::ranges::count(prior.channels, channels) > 0)
+    if (!hasWeights(prior.family) || std::ranges::count(prior.channels, channels) > 0)
         return;
     throw Error("The prior {0} is for {1} pictures, but this picture is {2}. Choose a {2} prior, or {3}.", prior.name,
                 channelsList(prior, " or "), channelsText(channels), totalVariationName);

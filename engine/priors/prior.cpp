@@ -1,24 +1,56 @@
 #include "engine/priors/prior.h"
 
+#include "engine/base/image.h"
 #include "engine/priors/catalogue.h"
+#include "engine/priors/script.h"
 #include "engine/priors/tiled_regulariser.h"
 #include "engine/priors/total_variation.h"
 #include "engine/tdv/fused_tdv.h"
 #include "engine/tdv/torch_tdv.h"
 
+#include <ATen/ops/tensor.h>
+
 namespace priorscope {
 
-Prior Prior::load(const std::string& nameOrPath, int channels, const ComputeOptions& compute)
+Prior Prior::load(const PriorChoice& choice, int channels, const ComputeOptions& compute)
 {
-    if (nameOrPath == totalVariationName)
-        return {};
-    const PriorFile file = findPriorFile(nameOrPath, channels);
-    if (file.weights.architecture.channels != channels)
-        requireFitting(describePrior(nameOrPath), channels);
-    return {file, compute};
+    Prior prior = loadNearest(choice, channels, compute);
+    if (prior.channels() == channels)
+        return prior;
+    requireFitting(describePrior(choice.name), channels);
+    throw Error("The module {} is for {} pictures, but this picture is {}. Choose another picture or prior.",
+                choice.name, channelsText(prior.channels()), channelsText(channels));
 }
 
-Prior::Prior(const PriorFile& file, const ComputeOptions& compute) : m_traits(file.traits)
+Prior Prior::loadNearest(const PriorChoice& choice, std::optional<int> preferred, const ComputeOptions& compute)
+{
+    if (choice.name == totalVariationName) {
+        // At this temperature, the posterior's intervals are right on photographs.
+        Prior prior(std::make_shared<TotalVariation>(),
+                    {.family = PriorFamily::TotalVariation, .temperature = 1 / 12.0}, preferred.value_or(1));
+        prior.m_firstFilters = at::tensor({-1.F, 1.F, 0.F, 0.F, -1.F, 0.F, 1.F, 0.F}).view({2, 1, 2, 2});
+        return prior;
+    }
+    if (isScript(choice.name)) {
+        const Script script = loadScript(choice.name, choice.trust, activate(compute));
+        PriorTraits traits{.family = PriorFamily::Script, .temperature = script.temperature};
+        traits.strength = traits.temperature * std::pow(greyLevels / traits.sigma, 2);
+        Prior prior(script.regulariser, traits, script.channels.value_or(preferred.value_or(1)));
+        prior.m_firstFilters = script.firstFilters;
+        return prior;
+    }
+    return {findPriorFile(choice.name, preferred.value_or(3)), compute};
+}
+
+Prior::Prior(std::shared_ptr<const Regulariser> network, const PriorTraits& traits, int channels)
+    : m_traits(traits), m_channels(channels), m_network(std::move(network)), m_roughNetwork(m_network)
+{
+}
+
+Prior::Prior(const PriorFile& file, const ComputeOptions& compute)
+    : m_traits(file.traits), m_channels(file.weights.architecture.channels),
+      m_unbounded(file.weights.architecture.potential == Potential::Identity),
+      m_firstFilters(file.weights.filters[TdvArchitecture::firstFilter])
 {
     const c10::Device device = activate(compute);
     if (device.is_cpu()) {
@@ -34,8 +66,8 @@ Prior::Prior(const PriorFile& file, const ComputeOptions& compute) : m_traits(fi
 
 std::shared_ptr<const Regulariser> Prior::at(double scale, Energies energies) const
 {
-    if (m_traits.family == PriorFamily::TotalVariation)
-        return std::make_shared<TotalVariation>();
+    if (!hasWeights(m_traits.family))
+        return m_network;
     return m_traits.frameAt(scale).around(energies == Energies::Compared ? m_network : m_roughNetwork);
 }
 

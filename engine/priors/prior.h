@@ -11,13 +11,22 @@ namespace priorscope {
 /// A prior that is ready to evaluate: a family of regularisers, one for each noise scale.
 class Prior {
 public:
-    /// Throws if the prior has no weights for `channels`.
-    static Prior load(const std::string& nameOrPath, int channels, const ComputeOptions& compute);
+    /// Throws if the prior is not for pictures with `channels`.
+    static Prior load(const PriorChoice& choice, int channels, const ComputeOptions& compute);
+    /// For `preferred` channels if it can be. Without them, a network takes colour if it can, and any other prior grey.
+    static Prior loadNearest(const PriorChoice& choice, std::optional<int> preferred, const ComputeOptions& compute);
 
     /// Takes the fused kernel on a CPU, and LibTorch on a GPU.
     Prior(const PriorFile& file, const ComputeOptions& compute);
+    /// Any regulariser, as the network in the traits' frame.
+    Prior(std::shared_ptr<const Regulariser> network, const PriorTraits& traits, int channels);
 
     [[nodiscard]] const PriorTraits& traits() const { return m_traits; }
+    [[nodiscard]] int channels() const { return m_channels; }
+    /// Whether R is known to fall without end, as that of the published checkpoints does.
+    [[nodiscard]] bool isUnbounded() const { return m_unbounded; }
+    /// [count, C, rows, columns], or undefined.
+    [[nodiscard]] const at::Tensor& firstFilters() const { return m_firstFilters; }
 
     /// Backtracking compares nearly equal energies, which a GPU's bfloat16 features would round too coarsely.
     enum class Energies : std::uint8_t { Compared, OnlyReported };
@@ -27,9 +36,10 @@ public:
     [[nodiscard]] std::shared_ptr<const Regulariser> at(double scale, Energies energies = Energies::Compared) const;
 
 private:
-    Prior() = default;
-
-    PriorTraits m_traits{PriorFamily::TotalVariation};
+    PriorTraits m_traits;
+    int m_channels;
+    bool m_unbounded = false;
+    at::Tensor m_firstFilters;
     std::shared_ptr<const Regulariser> m_network;
     std::shared_ptr<const Regulariser> m_roughNetwork;
 };

@@ -34,7 +34,7 @@ Number takeNumber(Metadata& metadata, const std::string& key, Number least = std
 PriorTraits takeTraits(Metadata& metadata, PriorFamily family, int features)
 {
     constexpr int mostSchemeSteps = 10'000;
-    if (family == PriorFamily::TotalVariation)
+    if (!hasWeights(family))
         throw Error("its family has no weights");
     if (family == PriorFamily::ScoreMatched)
         return PriorTraits::scoreMatched(features);

@@ -22,7 +22,7 @@ struct PriorTraits {
     EnergyFrame frame{};     ///< At the noise level `sigma`.
     double sigma = 25;       ///< The noise level of its training data, 0..255.
     double strength = 1;     ///< The L at which one gradient step removes that noise.
-    double temperature = 1;  ///< Of a generative prior: -log p = R / temperature.
+    double temperature = 1;  ///< Where it is not fixed by the strength: -log p = R / temperature.
     UnrolledScheme scheme{}; ///< Of a discriminative prior.
 
     static PriorTraits scoreMatched(int features);

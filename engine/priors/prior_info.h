@@ -20,22 +20,48 @@ enum class PriorFamily : std::uint8_t {
     ScaledGenerative,
     /// Channel-wise isotropic total variation, which is not smooth.
     TotalVariation,
+    /// The user's own TorchScript module.
+    Script,
 };
 constexpr auto enumNames(PriorFamily /*tag*/)
 {
     return std::to_array<std::string_view>(
-        {"score-matched", "discriminative", "generative", "scaled-generative", "total-variation"});
+        {"score-matched", "discriminative", "generative", "scaled-generative", "total-variation", "torchscript"});
 }
 
 constexpr bool hasNoiseScale(PriorFamily family)
 {
-    return family != PriorFamily::Generative && family != PriorFamily::TotalVariation;
+    return family == PriorFamily::ScoreMatched || family == PriorFamily::Discriminative
+           || family == PriorFamily::ScaledGenerative;
+}
+
+/// Whether it is a TDV network in a prior file, and so fits only the channels that it has weights for.
+constexpr bool hasWeights(PriorFamily family)
+{
+    return family != PriorFamily::TotalVariation && family != PriorFamily::Script;
 }
 
 /// Whether y - grad R(y) / L is the best estimate of the clean picture at every noise scale.
 constexpr bool denoisesInOneStep(PriorFamily family)
 {
     return family == PriorFamily::ScoreMatched || family == PriorFamily::ScaledGenerative;
+}
+
+struct PriorChoice {
+    PriorChoice(std::string nameOrPath = "natural", bool trusted = false) : name(std::move(nameOrPath)), trust(trusted)
+    {
+    }
+
+    std::string name;
+    bool trust;
+
+    bool operator==(const PriorChoice&) const = default;
+};
+
+void describe(auto&& visit, PriorChoice& o)
+{
+    visit(o.name, OptionInfo{"prior", "A name from the list of priors, a prior file, or a TorchScript module."});
+    visit(o.trust, OptionInfo{"trust", "Let a TorchScript prior run. It is code, so trust only a known source.", 0, 1});
 }
 
 /// What a list of priors shows.
@@ -55,7 +81,7 @@ Path ownPriorsFolder();
 /// The shipped priors, the user's own and the classical ones.
 std::vector<PriorInfo> listPriors();
 
-/// A name from listPriors(), or the path of a prior file.
+/// A name from listPriors(), or the path of a prior file or a TorchScript module, which it does not run.
 PriorInfo describePrior(const std::string& nameOrPath);
 
 /// "grey or colour", with " or " as the separator.

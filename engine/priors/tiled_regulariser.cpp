@@ -1,5 +1,6 @@
 #include "engine/priors/tiled_regulariser.h"
 
+#include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/zeros.h>
 #include <ATen/ops/zeros_like.h>
@@ -45,6 +46,26 @@ TiledRegulariser::TiledRegulariser(std::shared_ptr<const Regulariser> base, std:
 }
 
 Evaluation TiledRegulariser::evaluate(const at::Tensor& y, const EvaluationRequest& request) const
+{
+    const std::int64_t together = std::max<std::int64_t>(m_side * m_side / (y.size(2) * y.size(3)), 1);
+    if (y.size(0) <= together)
+        return evaluateInTiles(y, request);
+
+    std::vector<at::Tensor> maps;
+    std::vector<at::Tensor> gradients;
+    for (std::int64_t first = 0; first < y.size(0); first += together) {
+        const auto part = [&](const at::Tensor& all) {
+            return all.defined() ? all.slice(0, first, first + together) : all;
+        };
+        const Evaluation result =
+            evaluateInTiles(part(y), {request.gradient, part(request.pixelWeights), request.stop});
+        maps.push_back(result.map);
+        gradients.push_back(result.gradient);
+    }
+    return {at::cat(maps), request.gradient ? at::cat(gradients) : at::Tensor()};
+}
+
+Evaluation TiledRegulariser::evaluateInTiles(const at::Tensor& y, const EvaluationRequest& request) const
 {
     if (y.size(2) * y.size(3) <= m_side * m_side)
         return m_base->evaluate(y, request);

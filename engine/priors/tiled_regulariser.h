@@ -13,12 +13,14 @@ public:
     /// Tiles start at multiples of this, which keeps the coarse scales of every network on the picture's grid.
     static constexpr std::int64_t margin = 32;
 
-    /// Pictures of up to `side` squared pixels are evaluated whole.
+    /// Up to `side` squared pixels are evaluated at once, of one picture or of several.
     explicit TiledRegulariser(std::shared_ptr<const Regulariser> base, std::int64_t side = 768);
 
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& request) const override;
 
 private:
+    [[nodiscard]] Evaluation evaluateInTiles(const at::Tensor& y, const EvaluationRequest& request) const;
+
     std::shared_ptr<const Regulariser> m_base;
     std::int64_t m_side;
 };

@@ -40,19 +40,20 @@ at::Tensor differencesAdjoint(const at::Tensor& field)
     return y;
 }
 
-at::Tensor lengths(const at::Tensor& field)
+at::Tensor lengths(const at::Tensor& field, double rounding)
 {
-    return field[0].mul(field[0]).addcmul_(field[1], field[1]).sqrt_();
+    const at::Tensor squares = field[0].mul(field[0]).addcmul_(field[1], field[1]);
+    return (rounding > 0 ? squares.add_(rounding * rounding) : squares).sqrt_();
 }
 
 Evaluation TotalVariation::evaluate(const at::Tensor& y, const EvaluationRequest& request) const
 {
     const at::Tensor field = differences(y);
-    const at::Tensor length = lengths(field);
+    const at::Tensor length = lengths(field, m_rounding);
     const auto weighted = [&](const at::Tensor& share) {
         return request.pixelWeights.defined() ? share.mul(request.pixelWeights) : share;
     };
-    Evaluation result{weighted(length.sum(1, true)), {}};
+    Evaluation result{weighted(length.sub(m_rounding).sum(1, true)), {}};
     if (request.gradient)
         result.gradient = differencesAdjoint(weighted(field.div(length.clamp_min(std::numeric_limits<float>::min()))));
     return result;

@@ -23,6 +23,24 @@ public:
     [[nodiscard]] virtual double convexity() const { return 0; }
 };
 
+/// D is zero on a convex set and infinite elsewhere, so its prox is the projection onto that set.
+class Constraint final : public Fidelity {
+public:
+    using Projection = std::function<at::Tensor(const at::Tensor&)>;
+
+    explicit Constraint(Projection projection) : m_projection(std::move(projection)) {}
+
+    /// For a point of the set.
+    [[nodiscard]] double value(const at::Tensor& /*y*/) const override { return 0; }
+    [[nodiscard]] at::Tensor prox(const at::Tensor& v, double /*tau*/, const std::stop_token& /*stop*/) const override
+    {
+        return m_projection(v);
+    }
+
+private:
+    Projection m_projection;
+};
+
 /// Any data term on any set of known values.
 class MaskedFidelity final : public Fidelity {
 public:

@@ -1,5 +1,7 @@
 #include "engine/restore/observation.h"
 
+#include "engine/restore/noise_level.h"
+
 #include <numeric>
 
 namespace priorscope {
@@ -37,6 +39,24 @@ void requireConsistent(const Observation& observation)
         requireFittingMask(observation.mask, observation.image.shape());
     if (observation.task == Task::Deblur)
         requireFittingKernel(observation.kernel, observation.image.shape());
+}
+
+double noiseLevelOf(const Observation& observation)
+{
+    if (observation.sigma)
+        return *observation.sigma;
+    return canEstimateNoise(observation.task) ? estimateNoiseLevel(observation.image) : 0;
+}
+
+Observation crop(Observation observation, int top, int left, int height, int width)
+{
+    requireConsistent(observation);
+    if (height < observation.image.height() || width < observation.image.width())
+        observation.boundary = Boundary::Unknown;
+    observation.image = crop(observation.image, top, left, height, width);
+    if (observation.task == Task::Inpaint)
+        observation.mask = crop(observation.mask, top, left, height, width);
+    return observation;
 }
 
 Image binaryMask(const Image& drawing)

@@ -39,6 +39,12 @@ struct Observation {
 /// Throws an Error if the mask or the kernel is absent or does not fit, or a pixel is not a number.
 void requireConsistent(const Observation& observation);
 
+/// As given, or else estimated where the task allows it, or else 0.
+double noiseLevelOf(const Observation& observation);
+
+/// The part of an observation at (`top`, `left`), whose borders are then unknown to a blur.
+Observation crop(Observation observation, int top, int left, int height, int width);
+
 /// Marks as missing the values that are brighter than half of the brightest, so 0/1 and 0/255 both work.
 Image binaryMask(const Image& drawing);
 

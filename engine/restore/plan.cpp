@@ -5,9 +5,6 @@
 namespace priorscope {
 namespace {
 
-/// No picture is free of rounding, and a noise level of zero would make lambda infinite.
-constexpr double leastSigma = 0.25;
-
 /// One step at each of a series of geometrically falling noise scales.
 struct Schedule {
     double first;
@@ -89,10 +86,10 @@ public:
     Plan fixedEnergy(const PriorTraits& prior)
     {
         constexpr int mostSteps = 100;
-        // Bayes's rule gives 1, but R describes data with noise, and would leave some.
-        constexpr double dataWeight = 0.4;
+        // Bayes's rule gives 1, but a generative R describes data with noise, and would leave some.
+        const double dataWeight = prior.family == PriorFamily::Generative ? 0.4 : 1;
         m_plan.lipschitz = prior.strength;
-        m_plan.tolerance = 0.01 * prior.sigma / greyLevels;
+        m_plan.tolerance = (prior.family == PriorFamily::Generative ? 0.01 : 0.001) * prior.sigma / greyLevels;
         m_plan.lambdaActs = m_plan.dataTerm != DataTerm::Equality;
         if (m_plan.dataTerm == DataTerm::Squared)
             chooseLambda(dataWeight * prior.strength * std::pow(prior.sigma / m_sigma, 2));

@@ -9,6 +9,9 @@
 
 namespace priorscope {
 
+/// No picture is free of rounding, and a noise level of zero would make lambda infinite.
+inline constexpr double leastSigma = 0.25;
+
 struct Plan {
     struct Level {
         double scale;

@@ -7,7 +7,9 @@ namespace priorscope {
 
 /// An observation in the solvers' terms.
 struct ProblemSetup {
-    std::shared_ptr<const Fidelity> fidelity;
+    at::Tensor observed;
+    /// For `observed`, or for a batch of other data from the same damage.
+    std::function<std::shared_ptr<const Fidelity>(const at::Tensor&)> fidelity;
     at::Tensor start;
     /// Set where the iterate is a canvas around the picture.
     std::shared_ptr<const Blur> blur{};
@@ -15,6 +17,9 @@ struct ProblemSetup {
     /// The part of an iterate, or of a map of it, that the user sees.
     [[nodiscard]] at::Tensor visible(const at::Tensor& canvas) const { return blur ? blur->frame(canvas) : canvas; }
 };
+
+/// Checks both, and reduces a grey picture that was saved as RGB to one channel if the prior can take that.
+Observation prepared(Observation observation, const RestoreOptions& options);
 
 ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const c10::Device& device);
 

@@ -12,7 +12,7 @@ constexpr auto enumNames(Solver /*tag*/)
 }
 
 struct RestoreOptions {
-    std::string prior = "natural";
+    PriorChoice prior{};
     std::optional<Solver> solver{};
     std::optional<double> lambda{};
     std::optional<int> iterations{};
@@ -20,7 +20,7 @@ struct RestoreOptions {
 
 void describe(auto&& visit, RestoreOptions& o)
 {
-    visit(o.prior, OptionInfo{"prior", "A name from the list of priors, or a .safetensors file."});
+    describe(visit, o.prior);
     visit(o.solver, OptionInfo{"solver", "Default: the fastest that suits the prior and the task."});
     visit(o.lambda,
           OptionInfo{"lambda", "Larger trusts the data more, smaller the prior. Default: automatic.", 1e-6, 1e9});

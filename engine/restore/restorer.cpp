@@ -3,39 +3,12 @@
 #include "engine/base/stopwatch.h"
 #include "engine/base/tensor_image.h"
 #include "engine/priors/prior.h"
-#include "engine/restore/noise_level.h"
 #include "engine/restore/problem_setup.h"
 #include "engine/restore/psnr.h"
 #include "engine/solvers/solver.h"
 
 namespace priorscope {
 namespace {
-
-/// A grey picture saved as RGB has the same noise in each channel, which a colour prior would take for detail.
-bool isGreyInColour(const Observation& observation)
-{
-    const Image& image = observation.image;
-    return image.channels() == 3 && observation.mask.channels() <= 1
-           && std::ranges::equal(image.plane(0), image.plane(1)) && std::ranges::equal(image.plane(0), image.plane(2));
-}
-
-Observation prepared(const RestoreRequest& request)
-{
-    Observation observation = request.observation;
-    validate(request.options);
-    validateField(observation.sigma, sigmaInfo);
-    requireConsistent(observation);
-    if (isGreyInColour(observation) && std::ranges::count(describePrior(request.options.prior).channels, 1) > 0)
-        observation.image = observation.image.channelRange(0, 1);
-    return observation;
-}
-
-double noiseLevelOf(const Observation& observation)
-{
-    if (observation.sigma)
-        return *observation.sigma;
-    return canEstimateNoise(observation.task) ? estimateNoiseLevel(observation.image) : 0;
-}
 
 Termination solve(Solver solver, const SolverRun& run)
 {
@@ -52,7 +25,7 @@ Termination solve(Solver solver, const SolverRun& run)
 
 struct Restorer::Memory {
     struct PriorKey {
-        std::string name;
+        PriorChoice choice;
         int channels;
         ComputeOptions compute;
         std::filesystem::file_time_type modified;
@@ -66,10 +39,10 @@ struct Restorer::Memory {
     const Prior& prior(const RestoreRequest& request, int channels)
     {
         std::error_code notAFile;
-        const std::string& name = request.options.prior;
-        const PriorKey key{name, channels, request.compute, std::filesystem::last_write_time(name, notAFile)};
+        const PriorChoice& choice = request.options.prior;
+        const PriorKey key{choice, channels, request.compute, std::filesystem::last_write_time(choice.name, notAFile)};
         if (!loaded || loaded->first != key)
-            loaded.emplace(key, Prior::load(name, channels, request.compute));
+            loaded.emplace(key, Prior::load(choice, channels, request.compute));
         return loaded->second;
     }
 
@@ -98,7 +71,7 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
 {
     const Stopwatch stopwatch;
     const c10::Device device = activate(request.compute);
-    const Observation observation = prepared(request);
+    const Observation observation = prepared(request.observation, request.options);
     if (!request.reference.empty())
         requireComparable(request.observation.image, request.reference);
     const Prior& prior = m_memory->prior(request, observation.image.channels());
@@ -112,7 +85,7 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
     stages.reserve(plan.levels.size());
     for (const Plan::Level& level : plan.levels)
         stages.push_back({prior.at(level.scale, energies), level.lambda, level.scale, level.steps});
-    SolverRun run{problem.fidelity, stages, problem.start, plan.lipschitz, plan.tolerance, {}, stop};
+    SolverRun run{problem.fidelity(problem.observed), stages, problem.start, plan.lipschitz, plan.tolerance, {}, stop};
     // The other two solvers are defined by starting at the observation.
     const bool iterative = plan.solver == Solver::ProximalGradient || plan.solver == Solver::PrimalDual;
     const std::size_t skipped = request.warmStart && iterative ? m_memory->warmStart(run) : 0;

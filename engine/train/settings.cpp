@@ -156,6 +156,8 @@ Json recipeOf(const TrainOptions& options)
         eraseGroup(recipe, options.scheme);
     if (options.objective == Discriminative || (generative && options.from.empty()))
         eraseGroup(recipe, options.noise);
+    if (options.objective != ScoreMatching)
+        recipe.erase("sigma-tilt");
     return recipe;
 }
 

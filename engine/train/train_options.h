@@ -118,12 +118,14 @@ void describe(auto&& visit, SchemeOptions& o)
 struct NoiseRange {
     double low = 3;
     double high = 70;
+    double tilt = 0;
 };
 
 void describe(auto&& visit, NoiseRange& o)
 {
     visit(o.low, OptionInfo{"sigma-min", "Lowest noise level trained, on the 0..255 scale.", 0.1, 1000});
     visit(o.high, OptionInfo{"sigma-max", "Highest noise level trained.", 0.1, 1000});
+    visit(o.tilt, OptionInfo{"sigma-tilt", "Score matching weighs a patch by this power of its noise level.", 0, 2});
 }
 
 /// Everything that decides the trained weights. Many defaults depend on the objective, the data and the starting

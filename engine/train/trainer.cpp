@@ -69,10 +69,13 @@ private:
     /// What differs from the run that made `other`, or nothing.
     [[nodiscard]] std::string differenceFrom(PriorFile other) const
     {
-        const Json theirs = Json::parse(other.provenance["recipe"], nullptr, false);
+        // A setting that is newer than the other run had its neutral value there.
+        Json theirs = optionsToJson(TrainOptions());
+        if (const Json stored = Json::parse(other.provenance["recipe"], nullptr, false); stored.is_object())
+            theirs.update(stored);
         const Json ours = Json::parse(m_parts.start.provenance.at("recipe"));
         for (const auto& [name, value] : ours.items()) {
-            if (const Json was = theirs.is_object() ? theirs.value(name, Json()) : Json(); was != value)
+            if (const Json was = theirs.value(name, Json()); was != value)
                 return fmt::format("other settings ({} was {})", name, was.dump());
         }
         return other.provenance["data_checksum"] == m_parts.start.provenance.at("data_checksum") ? "" : "other data";

@@ -4,6 +4,7 @@
 #include "engine/restore/test_scene.h"
 #include "tests/support/checks.h"
 #include "tests/support/loopback_server.h"
+#include "tests/support/scripts.h"
 
 #include <nlohmann/json.hpp>
 #include <sys/wait.h>
@@ -102,6 +103,43 @@ TEST_F(Cli, ADiscriminativeCheckpointDenoisesByItsOwnScheme)
     EXPECT_GT(result.at("psnr"), 28);
 }
 
+TEST_F(Cli, AnalysesAndRestoresWithATrustedModule)
+{
+    saveScript(folder / "own.pt", gaussianEnergy);
+    expectFailure("modes out.npy --prior own.pt", 1, "add --trust");
+    const std::string own = " --prior own.pt --trust";
+    const auto valueIn = [&](const char* name) { return readPicture(folder / name).pixels.at(0, 2, 3); };
+
+    const Json samples =
+        json("sample out.npy --size 20x30 --count 4 --steps 60 --animation run.gif --csv run.csv" + own);
+    EXPECT_NEAR(samples.at("energies").at(3).get<double>(), 600 / 2.0, 70);
+    EXPECT_EQ(readPicture(folder / "out.npy").pixels.shape(), (Shape{1, 40, 60}));
+    EXPECT_TRUE(readFile(folder / "run.gif").starts_with("GIF89a"));
+    EXPECT_EQ(std::ranges::count(readFile(folder / "run.csv"), '\n'), 62);
+
+    EXPECT_EQ(json("modes out.npy --size 8x8" + own).at("energies").size(), 4U);
+    EXPECT_NEAR(valueIn("out.npy"), 0.5, 1e-4);
+
+    const Json path = json("landscape clean.png --noise gaussian --points 5" + own);
+    EXPECT_EQ(path.at("epsilon"), Json({0, 0.25, 0.5, 0.75, 1}));
+    EXPECT_NEAR(path.at("gradient_norm").at(4).get<double>() / path.at("energy").at(4).get<double>(), 200, 0.01);
+
+    // With noise as wide as the prior, the best guess lies half way between their means.
+    json("restore clean.png map.npy --sigma 25.5" + own);
+    json("posterior clean.png mean.npy --sigma 25.5 --steps 12 --deviation spread.npy" + own);
+    EXPECT_NEAR(valueIn("map.npy"), (valueIn("clean.png") + 0.5) / 2, 1e-3);
+    EXPECT_NEAR(valueIn("mean.npy"), valueIn("map.npy"), 1e-3);
+    const Image spread = readPicture(folder / "spread.npy").pixels;
+    EXPECT_NEAR(std::accumulate(spread.values().begin(), spread.values().end(), 0.0) / 9216, std::sqrt(0.005), 1e-3);
+
+    const Json eigen = json("eigenimage clean.png out.png --prior tv");
+    EXPECT_LT(eigen.at("residual"), eigen.at("initial_residual"));
+    EXPECT_GT(eigen.at("eigenvalue"), 0);
+    expectFailure("sample out2.png --size 28", 2, "such as 64x96");
+    expectFailure("sample out2.png --animation run.mp4", 2, ".gif or .webp");
+    expectFailure("posterior clean.png out2.png --deviation absent/d.png", 1, "Cannot write");
+}
+
 TEST_F(Cli, ABatchNamesABadFileAndCarriesOn)
 {
     fs::create_directory(folder / "in");
@@ -186,8 +224,8 @@ TEST_F(Cli, AFailedWriteKeepsTheOldFile)
 
 TEST_F(Cli, EveryCommandHasHelpWithAnExample)
 {
-    for (const std::string command :
-         {"restore", "degrade", "energy", "train", "evaluate", "priors", "bench", "demo", "get-dataset"})
+    for (const std::string command : {"restore", "degrade", "energy", "train", "evaluate", "priors", "bench", "demo",
+                                      "get-dataset", "sample", "modes", "eigenimage", "landscape", "posterior"})
         EXPECT_CONTAINS(run(command + " --help").out, "Example:\n  priorscope-cli " + command);
 }
 

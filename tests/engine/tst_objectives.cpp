@@ -188,7 +188,7 @@ TEST_F(Objectives, RestoringRunsTheSchemeThatWasTrained)
     const TemporaryFolder folder;
     writeRunFile(folder / "p.safetensors", {parts->model.weights(), traits});
     RestoreRequest request{{toImage(batch.clean.add(batch.noise, 20 / greyLevels)), Task::Denoise, 20}};
-    request.options.prior = folder / "p.safetensors";
+    request.options.prior.name = folder / "p.safetensors";
     request.compute = exactCpu;
     EXPECT_LT(relativeError(toTensor(Restorer().restore(request).picture), parts->objective->illustrate(batch).results),
               1e-5);

@@ -78,6 +78,9 @@ TEST(Priors, TilesLeaveNoSeamAndKeepTheGradientExact)
     // A gradient of 1 / 32 is one noise deviation, so this is the largest difference in grey levels.
     EXPECT_LT(actual.gradient.sub(expected.gradient).abs().max().item<float>() * 32 * 25, 0.25);
     EXPECT_LT(gradientMismatch(tiled, z, 3e-3), 2e-3);
+
+    const at::Tensor batch = Random(0).normal({5, 1, 60, 60}); // two at a time
+    EXPECT_LT(relativeError(tiled.evaluate(batch, {}).gradient, whole->evaluate(batch, {}).gradient), 1e-5);
 }
 
 TEST(Priors, AFileKeepsItsWeightsAndMetadata)
@@ -144,8 +147,8 @@ TEST(Priors, OneThatDoesNotFitThePictureIsExplained)
 {
     const TemporaryFolder folder;
     writeSafetensors(folder / "p.safetensors", smallPrior(1).encode());
-    EXPECT_ERROR(Prior::load(folder / "p.safetensors", 3, {}), "is for grey pictures, but this picture is colour");
-    EXPECT_ERROR(Prior::load("natural", 5, {}), "is for grey or colour pictures, but this picture is 5-channel");
+    EXPECT_ERROR(Prior::load({folder / "p.safetensors"}, 3, {}), "is for grey pictures, but this picture is colour");
+    EXPECT_ERROR(Prior::load({"natural"}, 5, {}), "is for grey or colour pictures, but this picture is 5-channel");
 }
 
 } // namespace

@@ -71,7 +71,7 @@ TEST(Restorer, NaturalBeatsTotalVariationAtItsBestLambda)
         for (const Task task : allTasks) {
             RestoreRequest request{damaged(clean, task)};
             const double learned = psnr(restorer.restore(request).picture, clean);
-            request.options.prior = "tv";
+            request.options.prior = {"tv"};
             const RestoreSummary classical = restorer.restore(request);
             double best = psnr(classical.picture, clean);
             EXPECT_GT(best, psnr(request.observation.image, clean) + 2) << nameOf(task);
@@ -119,7 +119,7 @@ TEST(Restorer, WorksAtEverySizeFromOnePixel)
                 Observation observation{makeTestScene(shape), task};
                 observation.mask = toImage(toTensor(observation.image).mul(0));
                 observation.kernel = makeKernel(BlurShape::Disc, 1, 0);
-                const Image result = restorer.restore({observation, {prior}}).picture;
+                const Image result = restorer.restore({observation, {{prior}}}).picture;
                 EXPECT_GT(psnr(result, observation.image), 15);
             }
         }
@@ -178,7 +178,7 @@ TEST(Restorer, BadInputIsExplained)
                     "kernel is 13 x 13");
     EXPECT_CONTAINS(errorFor({{Image({1, 2, 2}, {0, 0, NAN, 0})}}), "NaN pixel at column 0, row 1");
     EXPECT_CONTAINS(errorFor({{picture}, {.lambda = -1}}), "lambda is -1");
-    EXPECT_CONTAINS(errorFor({{picture}, {"tv", Solver::OneStep}}), "Use primal-dual");
+    EXPECT_CONTAINS(errorFor({{picture}, {{"tv"}, Solver::OneStep}}), "Use primal-dual");
     RestoreRequest scored{{picture}};
     scored.reference = centralCrop(picture, 3, 3);
     EXPECT_CONTAINS(errorFor(scored), "reference is 3 x 3");

@@ -64,7 +64,7 @@ protected:
     {
         const Image clean = makeTestScene({1, 64, 64}, 3);
         const Observation noisy = degrade({clean}, {});
-        return psnr(Restorer().restore({noisy, {request.output}}).picture, clean) - psnr(noisy.image, clean);
+        return psnr(Restorer().restore({noisy, {{request.output}}}).picture, clean) - psnr(noisy.image, clean);
     }
 
     TemporaryFolder folder;
@@ -94,6 +94,20 @@ TEST_F(Trainer, AResumedRunEndsOnTheSameBytes)
     const TrainSummary again = train(request);
     EXPECT_EQ(again.resumedFrom, 12);
     EXPECT_TRUE(again.finished && again.history.empty());
+}
+
+TEST_F(Trainer, ACheckpointThatIsOlderThanASettingResumes)
+{
+    use({{"sigma-tilt", 0}});
+    trainUntil(3);
+    const Path checkpoint = folder / "prior.checkpoint.safetensors";
+    TensorFile file = readSafetensors(checkpoint);
+    Json recipe = Json::parse(file.metadata.at("recipe"));
+    ASSERT_EQ(recipe.erase("sigma-tilt"), 1U);
+    file.metadata["recipe"] = recipe.dump();
+    writeSafetensors(checkpoint, file);
+    request.resume = true;
+    EXPECT_EQ(train(request).resumedFrom, 3);
 }
 
 TEST_F(Trainer, ACheckpointIsNeitherOverwrittenNorMisused)

@@ -1,3 +1,5 @@
+#include "engine/analysis/calibration.h"
+#include "engine/analysis/posterior.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/pictures/rendering.h"
 #include "engine/pictures/ssim.h"
@@ -62,9 +64,27 @@ TEST(Scores, TheNaturalPriorsDenoisePhotographsBetterThanTotalVariation)
     Restorer restorer;
     for (const bool grey : {true, false}) {
         const Image clean = listTestSet(shared("data/bsds500/val"), {{}, grey, 160}).at(grey ? 0 : 1).read();
-        const double classical = scoreRestoration(restorer, {{clean}, {"tv"}}, {}, 0).psnr;
+        const double classical = scoreRestoration(restorer, {{clean}, {{"tv"}}}, {}, 0).psnr;
         for (const std::string prior : {"natural", "natural-mu0", "natural-mu1", "natural-discriminative"})
             EXPECT_GT(scoreRestoration(restorer, {{clean}, {prior}}, {}, 0).psnr, classical + 0.5) << prior;
+    }
+}
+
+TEST(Scores, ThePosteriorIsCalibratedOnEveryTask)
+{
+    SKIP_WITHOUT_SHARED("data/bsds500/val");
+    const Image clean = listTestSet(shared("data/bsds500/val"), {.crop = 40}).front().read();
+    DamageOptions damage;
+    damage.blurSize = 7;
+    for (const Task task : {Task::Denoise, Task::Impulse, Task::Inpaint, Task::Deblur}) {
+        SCOPED_TRACE(nameOf(task));
+        const RestoreRequest request{degrade({clean, task}, damage)};
+        const auto posterior = startPosterior(request, {});
+        while (posterior->advance()) {
+        }
+        const PosteriorState& state = posterior->state();
+        EXPECT_GT(psnr(state.mean, clean), psnr(Restorer().restore(request).picture, clean) - 1);
+        EXPECT_NEAR(calibrationOf(state.mean, state.deviation, clean).coverage.value_or(0), 0.88, 0.08);
     }
 }
 

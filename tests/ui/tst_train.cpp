@@ -29,11 +29,15 @@ namespace priorscope::ui {
 class TrainTest : public QObject {
     Q_OBJECT
 
-    template <class T> [[nodiscard]] T* find(const QString& name = {}) const { return m_window->findChild<T*>(name); }
+    template <class T> [[nodiscard]] T* find(const QString& name = {}) const 
+    {
+        T* own = m_window->training().findChild<T*>(name); // the workspaces share some names
+        return own != nullptr ? own : m_window->findChild<T*>(name);
+    }
     [[nodiscard]] JobQueue& queue() const { return m_window->training().queue(); }
     [[nodiscard]] const Job& job(std::size_t index = 0) const { return *queue().jobs().at(index); }
     [[nodiscard]] QString message() const { return m_window->training().findChild<Banner*>()->message(); }
-    [[nodiscard]] std::string priorInUse() const { return find<SolverPanel>()->options().prior; }
+    [[nodiscard]] std::string priorInUse() const { return find<SolverPanel>()->options().prior.name; }
     [[nodiscard]] bool restored() const
     {
         return m_window->workspace().controller().state() == RestoreController::State::Finished;
@@ -51,8 +55,8 @@ class TrainTest : public QObject {
         m_window->resize(1366, 700);
         m_window->show();
         QVERIFY(QTest::qWaitForWindowExposed(m_window.get()));
-        find<QComboBox>("pace")->setCurrentIndex(2);
-        find<Segments>("workspace")->setCurrent(1);
+        m_window->workspace().findChild<QComboBox*>("pace")->setCurrentIndex(2);
+        find<Segments>("workspace")->setCurrent(2);
     }
 
     void describeSmallJob(int steps) const
@@ -119,7 +123,7 @@ private slots:
         QVERIFY(readStoredRun(priorInUse()).view.step > 3);
         QCOMPARE(job().state, JobState::Running);
 
-        find<Segments>("workspace")->setCurrent(1);
+        find<Segments>("workspace")->setCurrent(2);
         QTest::keyClick(find<SampleGrid>(), Qt::Key_Left);
         press("usePrior");
         AWAIT(priorInUse().ends_with("-step-0.safetensors"));

@@ -31,7 +31,7 @@ using State = RestoreController::State;
 class WindowTest : public QObject {
     Q_OBJECT
 
-    template <class T> [[nodiscard]] T* find(const QString& name = {}) const { return m_window->findChild<T*>(name); }
+    template <class T> [[nodiscard]] T* find(const QString& name = {}) const { return workspace().findChild<T*>(name); }
     [[nodiscard]] RestoreWorkspace& workspace() const { return m_window->workspace(); }
     [[nodiscard]] State state() const { return workspace().controller().state(); }
     [[nodiscard]] Image shown() const { return workspace().viewer().shown().image.values(); }
@@ -140,7 +140,7 @@ private slots:
             AWAIT(showsFinishedResult());
             const double learned = psnr(shown(), m_clean);
 
-            RestoreRequest classical{workspace().controller().problem()->observation, {"tv"}};
+            RestoreRequest classical{workspace().controller().problem()->observation, {{"tv"}}};
             const double automatic = Restorer().restore(classical).settings.lambda;
             for (const double factor : {0.5, 0.7, 1.0, 1.4}) {
                 classical.options.lambda = factor * automatic;

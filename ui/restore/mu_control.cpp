@@ -1,20 +1,12 @@
 #include "ui/restore/mu_control.h"
 
+#include "ui/priors/prior_library.h"
 #include "ui/widgets/form.h"
 
 #include <QGridLayout>
 #include <QSlider>
 
 namespace priorscope::ui {
-namespace {
-
-bool shareData(const PriorInfo& a, const PriorInfo& b)
-{
-    return !a.dataset.empty()
-           && QString::fromStdString(a.dataset).compare(QString::fromStdString(b.dataset), Qt::CaseInsensitive) == 0;
-}
-
-} // namespace
 
 MuControl::MuControl(QWidget* parent)
     : QWidget(parent), m_value(new QLabel), m_slider(new QSlider(Qt::Horizontal)), m_note(plainLabel({}, "note"))

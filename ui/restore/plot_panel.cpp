@@ -25,7 +25,7 @@ PlotPanel::PlotPanel(QWidget* parent)
     column->setSpacing(0);
     for (const auto& [plot, share] : {std::pair{m_energy, 5}, {m_psnr, 4}, {m_lipschitz, 3}}) {
         column->addWidget(plot, share);
-        connect(plot, &CurvePlot::picked, this, &PlotPanel::picked);
+        connect(plot, &CurvePlot::picked, this, [this](double x) { emit picked(qRound(x)); });
     }
     display({}, 0, {}, true);
 }

@@ -4,15 +4,17 @@
 
 namespace priorscope::ui {
 
+ValueRange displayRange(const Image& pixels)
+{
+    // Noise takes a picture a little beyond 0..1; data in other units would be all black or white there.
+    const ValueRange range = robustRange(pixels);
+    return range.low < -1 || range.high > 2 || range.high < 0.05 ? range : ValueRange();
+}
+
 Source makeSource(Picture picture, QString name, QString credit, Path file)
 {
-    ColourScale scale{{}, false, fullScale(picture.depth)};
-    if (picture.depth == SampleDepth::Float) {
-        // Noise takes a picture a little beyond 0..1; data in other units would be all black or white there.
-        const ValueRange range = robustRange(picture.pixels);
-        if (range.low < -1 || range.high > 2 || range.high < 0.05)
-            scale.range = range;
-    }
+    const ColourScale scale{picture.depth == SampleDepth::Float ? displayRange(picture.pixels) : ValueRange(), false,
+                            fullScale(picture.depth)};
     return {std::move(picture), std::move(name), std::move(credit), std::move(file), scale};
 }
 
@@ -33,6 +35,14 @@ bool DamageSettings::sameProblem(const DamageSettings& other) const
         !simulate
         || (kind.sigma == other.kind.sigma && options == other.options && generateKernel == other.generateKernel);
     return simulate == other.simulate && sameOperator && samePixels;
+}
+
+RestoreRequest Problem::request(std::optional<double> sigma, const RestoreOptions& options) const
+{
+    RestoreRequest request{observation, options, {}, original()};
+    if (!damage.simulate)
+        request.observation.sigma = sigma;
+    return request;
 }
 
 } // namespace priorscope::ui

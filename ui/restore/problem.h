@@ -17,6 +17,9 @@ struct Source {
     bool forCompletion = false; ///< A sample that is best shown with most of its pixels missing.
 };
 
+/// 0..1, unless the values are clearly in other units.
+ValueRange displayRange(const Image& pixels);
+
 /// Works out how to show the picture, which takes a pass over it.
 Source makeSource(Picture picture, QString name, QString credit = {}, Path file = {});
 
@@ -39,6 +42,9 @@ struct Problem {
 
     /// The ground truth, if there is one.
     [[nodiscard]] Image original() const { return damage.simulate ? source.picture.pixels : Image(); }
+
+    /// `sigma` is the noise level as the user now gives it, which does not apply to simulated damage.
+    [[nodiscard]] RestoreRequest request(std::optional<double> sigma, const RestoreOptions& options) const;
 
     const Source source;
     const DamageSettings damage;

@@ -5,10 +5,10 @@
 #include "ui/restore/picture_panel.h"
 #include "ui/restore/plot_panel.h"
 #include "ui/restore/solver_panel.h"
-#include "ui/restore/transport_bar.h"
 #include "ui/restore/view_bar.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
+#include "ui/widgets/transport_bar.h"
 
 #include <QApplication>
 #include <QBoxLayout>
@@ -31,8 +31,8 @@ Path suggestedFile(const Source& source, const QString& layerTitle)
 
 } // namespace
 
-RestoreWorkspace::RestoreWorkspace(QWidget* parent)
-    : QWidget(parent), m_pictures(new PicturePanel), m_damage(new DamagePanel), m_solver(new SolverPanel),
+RestoreWorkspace::RestoreWorkspace(PriorLibrary& library, QWidget* parent)
+    : QWidget(parent), m_pictures(new PicturePanel), m_damage(new DamagePanel), m_solver(new SolverPanel(library)),
       m_viewer(new Viewer), m_viewBar(new ViewBar(*m_viewer)), m_banner(new Banner),
       m_transport(new TransportBar(m_controller)), m_plots(new PlotPanel),
       m_save(new QPushButton(tr("Save what is shown…")))
@@ -50,13 +50,23 @@ RestoreWorkspace::RestoreWorkspace(QWidget* parent)
     row->addLayout(middle, 1);
     row->addWidget(m_plots);
     connectParts();
+    connect(&library, &PriorLibrary::failed, this, [this](const QString& message) {
+        if (isVisible())
+            m_banner->showFailure(message);
+    });
     m_viewer->setFocus();
 }
 
 QWidget* RestoreWorkspace::buildSidebar()
 {
     m_save->setEnabled(false);
-    auto* footer = new QHBoxLayout;
+    auto* uncertainty = new QPushButton(tr("How certain is this?"));
+    uncertainty->setObjectName("uncertainty");
+    uncertainty->setToolTip(tr("Samples the posterior, and shows where the restored picture can be trusted"));
+    connect(uncertainty, &QPushButton::clicked, this, &RestoreWorkspace::uncertaintyRequested);
+    auto* footer = new QVBoxLayout;
+    footer->setSpacing(6);
+    footer->addWidget(uncertainty);
     footer->addWidget(m_save);
     return sidebar({m_pictures, m_damage, m_solver}, footer, m_damage->sizeHint().width() + 20);
 }
@@ -78,7 +88,6 @@ void RestoreWorkspace::connectParts()
 
     connect(m_pictures, &PicturePanel::failed, m_banner, &Banner::showFailure);
     connect(m_damage, &DamagePanel::failed, m_banner, &Banner::showFailure);
-    connect(m_solver, &SolverPanel::failed, m_banner, &Banner::showFailure);
     connect(&m_controller, &RestoreController::failed, m_banner, &Banner::showFailure);
     connect(&m_rendering, &Worker::failed, m_banner, &Banner::showFailure);
     connect(&m_saving, &Worker::failed, m_banner, &Banner::showFailure);
@@ -113,9 +122,12 @@ void RestoreWorkspace::usePrior(const PriorInfo& prior, const Image& examples)
     adaptTo(prior, examples);
 }
 
-void RestoreWorkspace::refreshPriors()
+std::optional<RestoreRequest> RestoreWorkspace::request() const
 {
-    m_solver->refreshPriors();
+    const std::shared_ptr<const Problem> problem = m_controller.problem();
+    if (!problem || !problem->damage.missingInput().isEmpty())
+        return std::nullopt;
+    return problem->request(m_damage->settings().kind.sigma, m_solver->options());
 }
 
 void RestoreWorkspace::adaptTo(const PriorInfo& prior, const Image& examples)
@@ -205,12 +217,7 @@ void RestoreWorkspace::showStatus()
     const std::shared_ptr<const Problem> problem = m_controller.problem();
     const std::optional<Frame> newest = problem ? problem->timeline.newest() : std::nullopt;
     const State state = m_controller.state();
-    QString status = QMap<State, QString>{
-        {State::Running, tr("Running")},
-        {State::Paused, tr("Paused")},
-        {State::Stopped, tr("Stopped")},
-        {State::Finished,
-         tr("Finished")}}.value(state);
+    QString status = m_controller.stateText();
     if (state == State::Finished && m_controller.termination() == Termination::Converged)
         status = tr("Converged");
     if (state == State::Finished && m_controller.termination() == Termination::IterationLimit)

@@ -13,6 +13,7 @@ class Banner;
 class DamagePanel;
 class PicturePanel;
 class PlotPanel;
+class PriorLibrary;
 class SolverPanel;
 class TransportBar;
 class ViewBar;
@@ -21,7 +22,7 @@ class ViewBar;
 class RestoreWorkspace : public QWidget {
     Q_OBJECT
 public:
-    explicit RestoreWorkspace(QWidget* parent = nullptr);
+    explicit RestoreWorkspace(PriorLibrary& library, QWidget* parent = nullptr);
 
     [[nodiscard]] RestoreController& controller() { return m_controller; }
     [[nodiscard]] PicturePanel& pictures() const { return *m_pictures; }
@@ -31,7 +32,8 @@ public:
 
     /// `examples` are pictures that suit a prior for small objects, or empty.
     void usePrior(const PriorInfo& prior, const Image& examples);
-    void refreshPriors();
+    /// The problem as it stands, with its ground truth if it has one. Nothing if it cannot run yet.
+    [[nodiscard]] std::optional<RestoreRequest> request() const;
 
     /// Asks for a name, and saves what was shown when it asked.
     void browseToSave();
@@ -40,6 +42,7 @@ public:
 signals:
     void titleChanged(const QString& title);
     void statusChanged(const QString& status);
+    void uncertaintyRequested();
     void saved(const QString& file);
 
 private:

@@ -20,16 +20,10 @@ QString titleOf(Solver solver)
         .at(static_cast<int>(solver));
 }
 
-QString titleOf(const PriorInfo& prior)
-{
-    return prior.family == PriorFamily::TotalVariation ? SolverPanel::tr("tv (total variation)")
-                                                       : toText(Path(prior.name).filename()).remove(".safetensors");
-}
-
 } // namespace
 
-SolverPanel::SolverPanel(QWidget* parent)
-    : QWidget(parent), m_prior(comboBox("prior", {tr("From a file…")})), m_solver(comboBox("solver")),
+SolverPanel::SolverPanel(PriorLibrary& library, QWidget* parent)
+    : QWidget(parent), m_library(library), m_prior(new PriorBox(library, "prior")), m_solver(comboBox("solver")),
       m_lambda(new NumberSlider(tr("Data weight λ"), {1 / lambdaReach, lambdaReach, true})), m_mu(new MuControl)
 {
     const OptionInfo lambda = optionInfo<RestoreOptions>("lambda");
@@ -38,9 +32,8 @@ SolverPanel::SolverPanel(QWidget* parent)
     m_lambda->setTypedRange(lambda.minimum, lambda.maximum);
     m_lambda->offerAutomatic(true);
     m_lambda->setValue(1);
-    for (const PriorInfo& prior : listPriors())
-        addPrior(prior);
-    choosePrior(std::max(m_prior->findText(QString::fromStdString(RestoreOptions().prior)), 0));
+    m_prior->setIndex(std::max(library.indexOf(PriorChoice().name), 0));
+    offerSolvers();
 
     auto* ends = new QHBoxLayout;
     ends->addWidget(plainLabel(tr("Trust the prior"), "note"));
@@ -56,17 +49,10 @@ SolverPanel::SolverPanel(QWidget* parent)
     column->addLayout(weight);
     column->addSpacing(4);
     column->addWidget(m_mu);
-    m_prior->setMaxVisibleItems(24);
-
-    connect(m_prior, &QComboBox::activated, this, [this](int index) {
-        if (index < std::ssize(m_priors)) {
-            choosePrior(index);
-            emit priorChosen(m_priors[m_chosen]);
-            return;
-        }
-        m_prior->setCurrentIndex(static_cast<int>(m_chosen));
-        askForFile(this, tr("Open a prior"), tr("Priors (*.safetensors)"),
-                   [this](const Path& file) { openPrior(file); });
+    connect(&library, &PriorLibrary::changed, this, &SolverPanel::showMu);
+    connect(m_prior, &PriorBox::chosen, this, [this] {
+        offerSolvers();
+        emit priorChosen(m_prior->prior());
     });
     connect(m_solver, &QComboBox::activated, this, [this] {
         m_lambda->setValue(std::nullopt);
@@ -75,27 +61,28 @@ SolverPanel::SolverPanel(QWidget* parent)
     connect(m_mu, &MuControl::picked, this, [this](int index) {
         // Siblings weigh the data alike, so the solver and lambda stay for a fair comparison.
         const RestoreOptions before = options();
-        const PriorFamily family = m_priors[m_chosen].family;
-        choosePrior(index);
-        if (m_priors[m_chosen].family == family && before.solver) {
+        const PriorFamily family = m_prior->prior().family;
+        m_prior->setIndex(index);
+        offerSolvers();
+        if (m_prior->prior().family == family && before.solver) {
             m_solver->setCurrentIndex(m_solver->findData(static_cast<int>(*before.solver)));
             m_lambda->setValue(before.lambda);
         }
         emit edited();
     });
     connect(m_lambda, &NumberSlider::edited, this, &SolverPanel::edited);
-    connect(&m_worker, &Worker::failed, this, &SolverPanel::failed);
 }
 
 RestoreOptions SolverPanel::options() const
 {
-    return {m_priors[m_chosen].name, static_cast<Solver>(m_solver->currentData().toInt()), m_lambda->value()};
+    return {choiceOf(m_prior->prior()), static_cast<Solver>(m_solver->currentData().toInt()), m_lambda->value()};
 }
 
 void SolverPanel::prepareFor(Task task, int channels)
 {
     m_channels = channels;
-    m_mu->display(m_priors, m_chosen, channels);
+    m_prior->requireChannels(channels);
+    showMu();
     if (std::exchange(m_task, task) != task)
         offerSolvers();
 }
@@ -107,59 +94,21 @@ void SolverPanel::showSettings(const RunSettings& settings)
     m_lambda->showAutomatic(settings.automaticLambda);
 }
 
-void SolverPanel::openPrior(const Path& file)
-{
-    m_worker.submit([this, file, channels = m_channels](const std::stop_token& /*stop*/) {
-        const PriorInfo prior = describePrior(std::filesystem::absolute(file).string());
-        requireFitting(prior, channels);
-        return [this, prior] {
-            choose(prior);
-            emit edited();
-        };
-    });
-}
-
 void SolverPanel::choose(const PriorInfo& prior)
 {
-    choosePrior(addPrior(prior));
-}
-
-void SolverPanel::refreshPriors()
-{
-    m_worker.submit([this](const std::stop_token& /*stop*/) {
-        return [this, priors = listPriors()] {
-            for (const PriorInfo& prior : priors)
-                addPrior(prior);
-            m_mu->display(m_priors, m_chosen, m_channels);
-        };
-    });
-}
-
-int SolverPanel::addPrior(const PriorInfo& prior)
-{
-    if (const auto known = std::ranges::find(m_priors, prior.name, &PriorInfo::name); known != m_priors.end()) {
-        *known = prior;
-        return static_cast<int>(known - m_priors.begin());
-    }
-    const auto index = static_cast<int>(m_priors.size());
-    m_priors.push_back(prior);
-    m_prior->insertItem(index, titleOf(prior));
-    m_prior->setItemData(index, QString::fromStdString(prior.description), Qt::ToolTipRole);
-    return index;
-}
-
-void SolverPanel::choosePrior(int index)
-{
-    m_chosen = static_cast<std::size_t>(index);
-    m_prior->setCurrentIndex(index);
-    m_prior->setToolTip(m_prior->itemData(index, Qt::ToolTipRole).toString());
-    m_mu->display(m_priors, m_chosen, m_channels);
+    m_prior->setIndex(m_library.add(prior));
     offerSolvers();
+}
+
+void SolverPanel::showMu()
+{
+    m_mu->display(m_library.priors(), static_cast<std::size_t>(m_prior->index()), m_channels);
 }
 
 void SolverPanel::offerSolvers()
 {
-    const PriorFamily family = m_priors[m_chosen].family;
+    showMu();
+    const PriorFamily family = m_prior->prior().family;
     m_solver->clear();
     for (const Solver solver : solversFor(family, m_task))
         m_solver->addItem(titleOf(solver), static_cast<int>(solver));

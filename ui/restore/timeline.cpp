@@ -1,5 +1,7 @@
 #include "ui/restore/timeline.h"
 
+#include "ui/jobs/thinning.h"
+
 namespace priorscope::ui {
 
 Timeline::Timeline(std::size_t byteBudget) : m_byteBudget(byteBudget) {}
@@ -17,24 +19,9 @@ void Timeline::add(Frame frame)
     frame.record.index = static_cast<int>(m_records.size());
     m_records.push_back(frame.record);
     m_frames.push_back(std::move(frame));
-    thin();
-}
-
-void Timeline::thin()
-{
-    constexpr std::size_t mostFrames = 500;
     const Frame& last = m_frames.back();
     const std::size_t bytesEach = last.picture.values().size_bytes() + last.energyMap.values().size_bytes();
-    if (m_frames.size() <= std::clamp<std::size_t>(m_byteBudget / bytesEach, 1, mostFrames))
-        return;
-    // The frame whose loss leaves the smallest gap goes. The first goes only when no other can.
-    const auto gapWithout = [&](std::size_t i) { return m_frames[i + 1].record.index - m_frames[i - 1].record.index; };
-    std::size_t spare = m_frames.size() - 2;
-    for (std::size_t i = spare; i >= 1; --i) {
-        if (gapWithout(i) < gapWithout(spare))
-            spare = i;
-    }
-    m_frames.erase(m_frames.begin() + static_cast<std::ptrdiff_t>(spare));
+    thin(m_frames, m_byteBudget / bytesEach, [](const Frame& kept) { return kept.record.index; });
 }
 
 std::size_t Timeline::revision() const

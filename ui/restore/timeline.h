@@ -28,8 +28,6 @@ public:
     [[nodiscard]] std::size_t frameCount() const;
 
 private:
-    void thin();
-
     mutable std::mutex m_mutex;
     std::size_t m_byteBudget;
     std::size_t m_revision = 0;

@@ -2,6 +2,8 @@
 
 #include <QStringList>
 
+#include <numeric>
+
 namespace priorscope::ui {
 
 Bitmap ColourScale::render(const Image& values) const
@@ -14,6 +16,23 @@ QImage toQImage(const Bitmap& bitmap)
     const QImage view(bitmap.bytes.data(), bitmap.width, bitmap.height, qsizetype{bitmap.width} * bitmap.channels,
                       bitmap.channels == 1 ? QImage::Format_Grayscale8 : QImage::Format_RGB888);
     return view.convertToFormat(QImage::Format_RGB32);
+}
+
+Bitmap toBitmap(const QImage& image)
+{
+    const QImage packed = image.convertToFormat(QImage::Format_RGB888);
+    Bitmap bitmap{image.width(), image.height(), 3, {}};
+    for (int row = 0; row < image.height(); ++row)
+        std::copy_n(packed.constScanLine(row), 3 * image.width(), std::back_inserter(bitmap.bytes));
+    return bitmap;
+}
+
+QImage falseColourRamp()
+{
+    constexpr int shades = 256;
+    std::vector<float> ramp(shades);
+    std::iota(ramp.begin(), ramp.end(), 0.0F);
+    return toQImage(renderFalseColour({{1, 1, shades}, ramp}, {0, shades - 1}));
 }
 
 DisplayImage::DisplayImage(Image values, const ColourScale& scale)

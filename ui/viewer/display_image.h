@@ -40,5 +40,9 @@ private:
 };
 
 QImage toQImage(const Bitmap& bitmap);
+Bitmap toBitmap(const QImage& image);
+
+/// The false colours from low to high, as one row.
+QImage falseColourRamp();
 
 } // namespace priorscope::ui

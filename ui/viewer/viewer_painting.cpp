@@ -2,8 +2,6 @@
 
 #include <QPainter>
 
-#include <numeric>
-
 namespace priorscope::ui {
 namespace {
 
@@ -31,13 +29,9 @@ void paintPlate(QPainter& painter, const QRectF& plate)
 
 void paintLegend(QPainter& painter, const ColourScale& scale, const QRectF& plate)
 {
-    constexpr int shades = 256;
-    std::vector<float> ramp(shades);
-    std::iota(ramp.begin(), ramp.end(), 0.0F);
     paintPlate(painter, plate);
     const QRectF inside = plate.adjusted(8, 7, -8, -4);
-    painter.drawImage(QRectF(inside.topLeft(), QSizeF(inside.width(), 8)),
-                      toQImage(renderFalseColour({{1, 1, shades}, ramp}, {0, shades - 1})));
+    painter.drawImage(QRectF(inside.topLeft(), QSizeF(inside.width(), 8)), falseColourRamp());
     const auto number = [&](double value) { return QString::number(value * scale.unit, 'g', 3); };
     painter.drawText(inside, Qt::AlignBottom | Qt::AlignLeft, number(scale.range.low));
     painter.drawText(inside, Qt::AlignBottom | Qt::AlignRight, number(scale.range.high));

@@ -2,6 +2,8 @@
 
 #include <QWidget>
 
+#include <optional>
+
 class QCPItemStraightLine;
 class QCPItemText;
 class QCustomPlot;
@@ -9,15 +11,29 @@ class QLabel;
 
 namespace priorscope::ui {
 
-/// Up to three curves against the iteration, with a cursor and their values there.
+struct Colours;
+
+/// Up to four curves, with a cursor and their values there.
 class CurvePlot : public QWidget {
     Q_OBJECT
 public:
     /// A curve has a value for each iteration. NaN leaves a gap.
     using Curve = QVector<double>;
 
+    struct Series {
+        Curve x{};
+        Curve y{};
+        Curve low{}; ///< With `high`, a band around the curve. May be empty.
+        Curve high{};
+    };
+
     CurvePlot(const QString& title, const QStringList& curveNames, QWidget* parent = nullptr);
 
+    [[nodiscard]] QString title() const { return m_title; }
+    /// For axes that do not count iterations. A `fractional` one has ticks between the whole numbers.
+    void setAxis(const QString& name, bool fractional);
+    /// Draws a dashed line at the value that the curves should have.
+    void setTarget(double value);
     /// How a value is written, as in QString::number.
     void setNumberFormat(char format, int precision, const QString& unit = {});
     /// What to say when there are no values.
@@ -31,18 +47,33 @@ public:
     void displayAgainst(const Curve& iterations, int end, const std::vector<Curve>& curves, int cursor,
                         const std::vector<int>& marks = {});
 
+    /// For curves that each have their own points. Their names are used only in exports.
+    void displaySeries(const std::vector<Series>& series, const QStringList& names, double end, double cursor);
+
+    [[nodiscard]] QByteArray toPdf() const;
+    /// A row for each point of each curve.
+    [[nodiscard]] QByteArray toCsv() const;
+
 signals:
     /// The user pressed or dragged on the plot.
-    void picked(int iteration);
+    void picked(double x);
+    void hovered(double x);
 
 private:
     void applyTheme();
-    void scaleAxes(const std::vector<Curve>& curves, int end);
-    QCPItemStraightLine* addLine(int iteration, const QPen& pen);
+    void paintWith(const Colours& colours) const;
+    void draw(const std::vector<Series>& series, double end, double cursor, const std::vector<int>& marks);
+    void scaleAxes(double end);
+    QCPItemStraightLine* addLine(QPointF from, QPointF to, const QPen& pen);
 
     QCustomPlot* m_plot;
     QCPItemText* m_emptyText;
+    QString m_title;
+    QString m_axis = tr("Iteration");
+    bool m_fractional = false;
+    std::optional<double> m_target;
     QStringList m_names;
+    std::vector<Series> m_series;
     std::vector<QLabel*> m_values;
     std::vector<QCPItemStraightLine*> m_lines;
     char m_format = 'g';

@@ -20,7 +20,9 @@ public:
     {
         const at::Tensor z = batch.clean.addcmul(batch.levels, batch.noise).sub(0.5).div(batch.levels.mul(2));
         const at::Tensor predicted = m_model->differentiable()->evaluate(z, {.stop = batch.stop}).gradient;
-        const at::Tensor loss = predicted.mul(m_options.features).sub(batch.noise).square().mean();
+        // The error falls about as 1 / sigma, so a tilt of 1 makes a decibel worth the same at every level.
+        const at::Tensor weights = batch.levels.div(m_traits.sigma / greyLevels).pow(m_options.noise.tilt);
+        const at::Tensor loss = predicted.mul(m_options.features).sub(batch.noise).square().mul(weights).mean();
         return {.loss = loss, .instability = denoisingInstability(loss, batch.step, m_options)};
     }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ui/restore/restore_controller.h"
+#include "ui/jobs/run_control.h"
 
 #include <QFrame>
 
@@ -15,10 +15,12 @@ class TransportBar : public QFrame {
     Q_OBJECT
 public:
     /// Its actions() are also the Run menu.
-    explicit TransportBar(RestoreController& controller, QWidget* parent = nullptr);
+    explicit TransportBar(RunControl& controller, QWidget* parent = nullptr);
 
     /// A long run keeps only some frames, so the one shown may differ from the one wanted.
     void showPosition(int wanted, int shown, int last);
+    /// What one step is called. It is "Iteration" at first.
+    void setUnit(const QString& unit) { m_unit = unit; }
     void setFullSpeed(bool fullSpeed);
 
 signals:
@@ -30,13 +32,14 @@ private:
     void addActions();
     void showState();
 
-    RestoreController& m_controller;
+    RunControl& m_controller;
     QAction* m_run = nullptr;
     QAction* m_step = nullptr;
     QAction* m_stop = nullptr;
     QSlider* m_timeline;
     QLabel* m_position;
     QComboBox* m_pace;
+    QString m_unit = tr("Iteration");
 };
 
 } // namespace priorscope::ui

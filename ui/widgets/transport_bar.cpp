@@ -1,4 +1,4 @@
-#include "ui/restore/transport_bar.h"
+#include "ui/widgets/transport_bar.h"
 
 #include "ui/theme.h"
 #include "ui/widgets/form.h"
@@ -12,14 +12,14 @@
 namespace priorscope::ui {
 namespace {
 
-using State = RestoreController::State;
+using State = RunControl::State;
 
 constexpr int watchableItem = 1;
 constexpr int fullSpeedItem = 2;
 
 } // namespace
 
-TransportBar::TransportBar(RestoreController& controller, QWidget* parent)
+TransportBar::TransportBar(RunControl& controller, QWidget* parent)
     : QFrame(parent), m_controller(controller), m_timeline(new QSlider(Qt::Horizontal)),
       m_position(plainLabel({}, "note")), m_pace(new QComboBox)
 {
@@ -58,7 +58,7 @@ TransportBar::TransportBar(RestoreController& controller, QWidget* parent)
     connect(m_timeline, &QSlider::valueChanged, this, &TransportBar::scrubbed);
     connect(m_pace, &QComboBox::currentIndexChanged, this,
             [this] { m_controller.setSlowness(m_pace->currentData().toDouble()); });
-    connect(&controller, &RestoreController::stateChanged, this, &TransportBar::showState);
+    connect(&controller, &RunControl::stateChanged, this, &TransportBar::showState);
     connect(&Theme::instance(), &Theme::changed, this, &TransportBar::showState);
     setFullSpeed(false);
     showPosition(0, 0, 0);
@@ -79,7 +79,7 @@ void TransportBar::addActions()
         m_controller.step();
         emit resumed();
     });
-    m_stop = addAction(tr("Stop"), Qt::Key_Escape, &m_controller, &RestoreController::stop);
+    m_stop = addAction(tr("Stop"), Qt::Key_Escape, &m_controller, &RunControl::stop);
     addAction(tr("Show the iteration before"), Qt::Key_BracketLeft, this,
               [this] { m_timeline->triggerAction(QSlider::SliderSingleStepSub); });
     addAction(tr("Show the iteration after"), Qt::Key_BracketRight, this,
@@ -96,7 +96,7 @@ void TransportBar::showPosition(int wanted, int shown, int last)
     m_timeline->setMaximum(last);
     m_timeline->setValue(wanted);
     m_timeline->setEnabled(last > 0);
-    m_position->setText(tr("Iteration %1 of %2").arg(shown).arg(last));
+    m_position->setText(tr("%1 %2 of %3").arg(m_unit).arg(shown).arg(last));
 }
 
 void TransportBar::setFullSpeed(bool fullSpeed)

@@ -1,0 +1,95 @@
+#include "engine/analysis/posterior.h"
+
+#include "engine/analysis/posterior_sampler.h"
+#include "engine/base/tensor_image.h"
+
+#include <ATen/ops/zeros_like.h>
+
+#include <deque>
+
+namespace priorscope {
+namespace {
+
+class Posterior final : public Analysis<PosteriorState> {
+public:
+    /// `channels` are those of the results.
+    Posterior(const Subject& subject, const Observation& observation, int channels, const RestoreOptions& restoration,
+              const PosteriorOptions& options, const std::stop_token& stop)
+        : m_sampler(Density(subject, stop), observation, restoration, options), m_channels(channels),
+          m_pixels(observation.image.shape().pixels())
+    {
+        PosteriorState& state = edit();
+        state.count = options.count.value_or(observation.task == Task::Denoise ? 24 : 16);
+        state.steps = m_sampler.steps();
+        state.sigma = m_sampler.sigma();
+        state.lambda = m_sampler.lambda();
+        setCaveat(m_sampler.caveat());
+    }
+
+    bool advance() override
+    {
+        PosteriorState& state = edit();
+        if (state.drawn >= state.count)
+            return false;
+        if (m_waiting.empty())
+            drawMore();
+        const at::Tensor sample = m_waiting.front();
+        m_waiting.pop_front();
+
+        // Welford's update.
+        if (++state.drawn == 1) {
+            m_mean = sample;
+            m_squares = at::zeros_like(sample);
+        }
+        const at::Tensor surprise = sample.sub(m_mean);
+        m_mean = m_mean.add(surprise, 1.0 / state.drawn);
+        m_squares.addcmul_(surprise, sample.sub(m_mean));
+
+        state.sample = withChannels(toImage(sample), m_channels);
+        state.mean = withChannels(toImage(m_mean), m_channels);
+        if (state.drawn > 1)
+            state.deviation = withChannels(toImage(m_squares.div(state.drawn - 1).clamp_min_(0).sqrt_()), m_channels);
+        return true;
+    }
+
+private:
+    /// Small pictures are drawn together, which keeps the cores busy.
+    void drawMore()
+    {
+        constexpr std::size_t pixelsTogether = 12'000;
+        const int left = (state().count - state().drawn + 1) / 2;
+        const int pairs = std::clamp(static_cast<int>(pixelsTogether / (2 * m_pixels)), 1, left);
+        const at::Tensor samples = m_sampler.draw(state().drawn / 2, pairs);
+        for (int pair = 0; pair < pairs; ++pair) {
+            m_waiting.push_back(samples.narrow(0, pair, 1));
+            m_waiting.push_back(samples.narrow(0, pairs + pair, 1));
+        }
+    }
+
+    PosteriorSampler m_sampler;
+    int m_channels;
+    std::size_t m_pixels;
+    std::deque<at::Tensor> m_waiting;
+    at::Tensor m_mean;
+    at::Tensor m_squares;
+};
+
+} // namespace
+
+std::unique_ptr<Analysis<PosteriorState>> startPosterior(const RestoreRequest& request, const PosteriorOptions& options,
+                                                         const std::stop_token& stop)
+{
+    const Observation observation = prepared(request.observation, request.options);
+    const Subject subject = Subject::open(request.options.prior, observation.image.channels(), request.compute);
+    return std::make_unique<Posterior>(subject, observation, request.observation.image.channels(), request.options,
+                                       options, stop);
+}
+
+std::unique_ptr<Analysis<PosteriorState>> startPosterior(const Subject& subject, const RestoreRequest& request,
+                                                         const PosteriorOptions& options, const std::stop_token& stop)
+{
+    requireConsistent(request.observation);
+    return std::make_unique<Posterior>(subject, request.observation, subject.channels, request.options, options, stop);
+}
+
+} // namespace priorscope

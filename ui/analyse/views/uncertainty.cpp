@@ -1,0 +1,68 @@
+#include "ui/analyse/views/uncertainty.h"
+
+#include "ui/analyse/views/posterior_run.h"
+#include "ui/restore/problem.h"
+
+namespace priorscope::ui {
+
+UncertaintyView::UncertaintyView()
+    : View({tr("Uncertainty"),
+            tr("Many clean pictures fit the damaged one in Restore. Their mean is the best guess, and where their "
+               "deviation is bright, its detail is a guess too. Scrub the timeline to flick through the samples."),
+            tr("Sample"),
+            PosteriorRun::plots(),
+            {},
+            false}),
+      m_region(new RegionPicker("uncertaintyPart", 96))
+{
+    add(m_region);
+    m_count = addNumber("sampleCount", tr("Samples"), {4, 200}, 24);
+    connect(m_region, &RegionPicker::edited, this, &View::edited);
+}
+
+void UncertaintyView::setProblem(const std::optional<RestoreRequest>& problem, std::optional<QPoint> centre)
+{
+    m_problem = problem;
+    if (!problem)
+        return;
+    const Image& picture = problem->observation.image;
+    if (const Specimens& old = m_region->specimens(); !centre && old.whole.shape().sameSize(picture.shape()))
+        centre = old.region.center();
+    m_region->setPicture(picture, displayRange(picture), false, centre);
+}
+
+QString UncertaintyView::missingInput() const
+{
+    return tr("This view samples the problem that is set up in Restore. Open a picture there, and give its mask or "
+              "kernel if it needs one.");
+}
+
+Recipe UncertaintyView::prepare(const Inputs& inputs)
+{
+    if (!m_problem)
+        return {};
+    const PosteriorOptions options{qRound(m_count->value().value_or(0)), {}, inputs.seed};
+    return [whole = *m_problem, part = m_region->specimens(), options](const PriorChoice& prior,
+                                                                       const std::stop_token& stop) {
+        RestoreRequest request = whole;
+        // The whole picture tells its noise level better than a part does.
+        request.observation.sigma = noiseLevelOf(whole.observation);
+        const QRect& area = part.region;
+        request.observation = crop(request.observation, area.top(), area.left(), area.height(), area.width());
+        if (!whole.reference.empty())
+            request.reference = crop(whole.reference, area.top(), area.left(), area.height(), area.width());
+        // Restore's solver and lambda are for its own prior.
+        if (prior != whole.options.prior)
+            request.options = {prior};
+        const auto run = std::make_shared<PosteriorRun>(request, options, part.range, stop);
+        return experimentOn(run, [run, scored = !whole.reference.empty()](const PosteriorState& /*state*/) {
+            Exhibit exhibit = run->figures();
+            exhibit.tiles = {run->observed(), run->mean(), run->deviation(), run->sample()};
+            if (scored)
+                exhibit.tiles.insert(exhibit.tiles.end(), {run->original(), run->error()});
+            return exhibit;
+        });
+    };
+}
+
+} // namespace priorscope::ui
