@@ -23,20 +23,30 @@ add_library(priorscope_core STATIC
     data/patch_source.cpp
     formats/idx.cpp
     formats/npy.cpp
+    formats/pickle.cpp
+    formats/pth.cpp
     formats/safetensors.cpp
     priors/catalogue.cpp
+    priors/classical.cpp
     priors/energy_frame.cpp
     priors/prior.cpp
     priors/prior_file.cpp
     priors/script.cpp
+    priors/symmetrised.cpp
+    priors/tgv.cpp
     priors/tiled_regulariser.cpp
     priors/total_variation.cpp
+    priors/wavelet.cpp
     problem/conjugate_gradients.cpp
     problem/data_term.cpp
     problem/fidelity.cpp
     problem/operators.cpp
+    problem/reduction.cpp
     restore/blur_kernels.cpp
+    restore/clipping.cpp
+    restore/closed_forms.cpp
     restore/degrade.cpp
+    restore/drawn_masks.cpp
     restore/impulses.cpp
     restore/noise_level.cpp
     restore/observation.cpp
@@ -47,6 +57,7 @@ add_library(priorscope_core STATIC
     restore/smooth_fill.cpp
     restore/test_scene.cpp
     sampling/langevin.cpp
+    solvers/accelerated.cpp
     solvers/descent.cpp
     solvers/primal_dual.cpp
     solvers/proximal_gradient.cpp
@@ -91,6 +102,7 @@ add_library(priorscope_engine STATIC
     pictures/animation.cpp
     pictures/contours.cpp
     pictures/damage_files.cpp
+    pictures/fit_lambda.cpp
     pictures/picture_reader.cpp
     pictures/picture_writer.cpp
     pictures/rendering.cpp

@@ -19,6 +19,7 @@ endfunction()
 
 add_google_test(core-tests
     engine/tst_analysis.cpp
+    engine/tst_baselines.cpp
     engine/tst_data.cpp
     engine/tst_formats.cpp
     engine/tst_langevin.cpp
@@ -29,6 +30,7 @@ add_google_test(core-tests
     engine/tst_problem.cpp
     engine/tst_restorer.cpp
     engine/tst_solvers.cpp
+    engine/tst_tasks.cpp
     engine/tst_tdv.cpp
     engine/tst_trainer.cpp)
 target_link_libraries(core-tests PRIVATE priorscope_torch ZLIB::ZLIB)

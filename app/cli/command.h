@@ -30,6 +30,7 @@ Action defineLandscape(CLI::App& command);
 Action definePosterior(CLI::App& command);
 Action defineTrain(CLI::App& command);
 Action defineEvaluate(CLI::App& command);
+Action defineFitLambda(CLI::App& command);
 Action defineGetDataset(CLI::App& command);
 Action definePriors(CLI::App& command);
 Action defineBench(CLI::App& command);

@@ -11,11 +11,13 @@ void DamageFlags::addTo(CLI::App& command, std::string_view sigmaDefault)
     const auto add = [&](auto& field, const OptionInfo& info) {
         return addFlag(command, field, info)->group("Damage");
     };
-    add(m_task, {"task", "Default: inpaint with a mask, deblur with a kernel, and otherwise denoise."});
+    add(m_task, {"task", "Default: the one that has the mask, kernel, factor or pattern given, or denoise."});
     add(m_sigma, sigmaInfo)->description(fmt::format("{} Default: {}.", sigmaInfo.help, sigmaDefault));
     add(m_mask, {"mask", "A picture or .npy file in which white means missing."});
     add(m_kernel, {"kernel", "The blur, as a picture or .npy file."});
     add(m_boundary, {"boundary", "What the blur saw beyond the borders. Default: unknown."});
+    add(m_factor, factorInfo);
+    add(m_pattern, {"pattern", "The colours of the mosaic's top left four pixels. Default: rggb."});
 }
 
 Task DamageFlags::task() const
@@ -24,21 +26,31 @@ Task DamageFlags::task() const
         return *m_task;
     if (!m_mask.empty())
         return Task::Inpaint;
+    if (m_factor)
+        return Task::Upscale;
+    if (m_pattern)
+        return Task::Demosaic;
     return m_kernel.empty() ? Task::Denoise : Task::Deblur;
 }
 
 Observation DamageFlags::read() const
 {
-    if (!m_mask.empty() && task() != Task::Inpaint)
-        throw UsageError("--mask is for the task inpaint, not {}. Leave out one of them.", nameOf(task()));
-    if (!m_kernel.empty() && task() != Task::Deblur)
-        throw UsageError("--kernel is for the task deblur, not {}. Leave out one of them.", nameOf(task()));
+    for (const auto& [given, flag, owner] : {std::tuple{!m_mask.empty(), "mask", Task::Inpaint},
+                                             {!m_kernel.empty(), "kernel", Task::Deblur},
+                                             {m_factor.has_value(), "factor", Task::Upscale},
+                                             {m_pattern.has_value(), "pattern", Task::Demosaic}}) {
+        if (given && task() != owner)
+            throw UsageError("--{} is for the task {}, not {}. Leave out one of them.", flag, nameOf(owner),
+                             nameOf(task()));
+    }
     return {{},
             task(),
             m_sigma,
             m_mask.empty() ? Image() : readMask(m_mask),
             m_kernel.empty() ? Image() : readKernel(m_kernel),
-            m_boundary};
+            m_boundary,
+            m_factor.value_or(Observation().factor),
+            m_pattern.value_or(Observation().pattern)};
 }
 
 } // namespace priorscope::cli

@@ -24,6 +24,8 @@ private:
     std::string m_mask;
     std::string m_kernel;
     Boundary m_boundary = Boundary::Unknown;
+    std::optional<int> m_factor;
+    std::optional<BayerPattern> m_pattern;
 };
 
 } // namespace priorscope::cli

@@ -39,7 +39,7 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
     throwIfStopped(stop);
     std::ranges::for_each(files, &StagedFile::commit);
 
-    const double decibels = psnr(damaged.image, picture.pixels);
+    const double decibels = psnr(preview(damaged), groundTruth(clean));
     return {{{"output", arguments.output},
              {"task", nameOf(damaged.task)},
              {"sigma", fieldToJson(damaged.sigma)},

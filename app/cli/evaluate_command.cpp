@@ -1,8 +1,10 @@
+// `evaluate` and `fit-lambda`, which both damage and restore a set of clean pictures.
+
 #include "app/cli/command.h"
 #include "app/cli/damage_flags.h"
 #include "app/cli/progress.h"
 #include "engine/formats/csv.h"
-#include "engine/pictures/test_set.h"
+#include "engine/pictures/fit_lambda.h"
 
 namespace priorscope::cli {
 namespace {
@@ -54,20 +56,61 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
                         mean.damagedPsnr, mean.ssim, pictures.size(), mean.seconds)};
 }
 
-} // namespace
-
-Action defineEvaluate(CLI::App& command)
+Report fit(const Arguments& arguments, const std::stop_token& stop)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    constexpr double usualTrials = 8;
+    if (!arguments.csv.empty())
+        requireWritable(arguments.csv);
+    Progress progress("Fitting");
+    double done = 0;
+    const auto show = [&](double lambda, double decibels) {
+        ++done;
+        progress.update(done, std::max(usualTrials, done + 1),
+                        fmt::format("lambda {:.4g}: {:.3f} dB", lambda, decibels));
+    };
+    const LambdaFit found =
+        fitLambda(listTestSet(arguments.data, arguments.testSet),
+                  {arguments.kind.read(), arguments.options, arguments.compute}, arguments.damage, show, stop);
+    Json trials = Json::array();
+    std::string table = "lambda,psnr\n";
+    for (const auto& [lambda, decibels] : found.psnr) {
+        trials.push_back({{"lambda", lambda}, {"psnr", decibels}});
+        table += fmt::format("{:.6g},{:.4f}\n", lambda, decibels);
+    }
+    if (!arguments.csv.empty())
+        writeFileAtomically(arguments.csv, table);
+    const double best = found.psnr.at(found.lambda);
+    return {{{"lambda", found.lambda}, {"automatic_lambda", found.automaticLambda}, {"psnr", best}, {"trials", trials}},
+            fmt::format("Lambda {:.4g} is best, at {:.3f} dB. The automatic one is {:.4g}.", found.lambda, best,
+                        found.automaticLambda)};
+}
+
+std::shared_ptr<Arguments> addSharedFlags(CLI::App& command, const std::string& csvHelp)
+{
+    auto arguments = std::make_shared<Arguments>();
     command.add_option("DATA", arguments->data, "A folder of clean pictures, one picture, or an IDX file.")->required();
-    command.add_option("--csv", arguments->csv, "Where to write each picture's scores.");
-    command.add_flag("--estimate-sigma", arguments->estimateSigma, "Restore without being told the noise level.");
+    command.add_option("--csv", arguments->csv, csvHelp);
     addFlags(command, arguments->testSet);
     arguments->kind.addTo(command, DamageFlags::addedNoiseDefault);
     addFlags(command, arguments->damage, "Damage");
     addFlags(command, arguments->options, "Restoration");
     addFlags(command, arguments->compute, "Hardware");
+    return arguments;
+}
+
+} // namespace
+
+Action defineEvaluate(CLI::App& command)
+{
+    const auto arguments = addSharedFlags(command, "Where to write each picture's scores.");
+    command.add_flag("--estimate-sigma", arguments->estimateSigma, "Restore without being told the noise level.");
     return [arguments](const std::stop_token& stop) { return run(*arguments, stop); };
+}
+
+Action defineFitLambda(CLI::App& command)
+{
+    const auto arguments = addSharedFlags(command, "Where to write each lambda's score.");
+    return [arguments](const std::stop_token& stop) { return fit(*arguments, stop); };
 }
 
 } // namespace priorscope::cli

@@ -35,6 +35,8 @@ constexpr std::array commands{
             "noisy.png mean.png --deviation uncertainty.png"},
     Command{"evaluate", defineEvaluate, "Damage and restore clean pictures, and score the results.",
             "photos/ --task denoise --sigma 25 --csv scores.csv"},
+    Command{"fit-lambda", defineFitLambda, "Find the lambda that restores your clean examples best.",
+            "photos/ --task deblur --kernel shake.png --prior tv"},
     Command{"demo", defineDemo, "Restore the sample, and write it before and after.", "before-and-after.png"},
     Command{"get-dataset", defineGetDataset, "Download a dataset to train on.", "mnist"},
 #endif

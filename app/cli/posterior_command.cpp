@@ -49,7 +49,7 @@ Report run(Arguments& arguments, const std::stop_token& stop)
     request.observation.image = picture.pixels;
     const Image truth = arguments.reference.empty() ? Image() : readPicture(arguments.reference).pixels;
     if (!truth.empty())
-        requireComparable(picture.pixels, truth);
+        requireComparable(preview(request.observation), truth);
 
     const Stopwatch stopwatch;
     const auto posterior = startPosterior(request, arguments.options, stop);

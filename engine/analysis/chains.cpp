@@ -18,7 +18,7 @@ double stepShare(PriorFamily family)
 {
     if (family == PriorFamily::Generative)
         return 1.2; // as in its training, which has made up for the bias
-    if (family == PriorFamily::TotalVariation)
+    if (hasCorners(family))
         return 1; // the curvature is this large only where the picture is flat
     return family == PriorFamily::Script ? 0.1 : 0.5;
 }

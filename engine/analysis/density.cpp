@@ -1,7 +1,7 @@
 #include "engine/analysis/density.h"
 
 #include "engine/base/tensor_image.h"
-#include "engine/priors/total_variation.h"
+#include "engine/priors/classical.h"
 
 #include <ATen/ops/cat.h>
 
@@ -10,7 +10,7 @@
 namespace priorscope {
 namespace {
 
-constexpr double tvRounding = 4 / greyLevels;
+constexpr double cornerRounding = 4 / greyLevels;
 
 double rootMeanSquare(const at::Tensor& values)
 {
@@ -44,11 +44,15 @@ Density::Density(Subject subject, std::stop_token stop)
     : m_subject(std::move(subject)), m_device(activate(m_subject.compute)), m_stop(std::move(stop)),
       m_scale(m_subject.scale.value_or(prior().traits().sigma))
 {
+    if (family() == PriorFamily::Inverse)
+        throw Error("The inverse filter has no prior to look at. Choose another.");
+    if (hasCorners(family()))
+        m_rounded = findClassicalPrior(family())->make(cornerRounding);
 }
 
 std::shared_ptr<const Regulariser> Density::regulariser() const
 {
-    return family() == PriorFamily::TotalVariation ? std::make_shared<TotalVariation>(tvRounding) : prior().at(m_scale);
+    return m_rounded ? m_rounded : prior().at(m_scale);
 }
 
 Evaluation Density::evaluate(const at::Tensor& y, bool gradient) const
@@ -73,8 +77,8 @@ double Density::temperature() const
 double Density::curvature(const at::Tensor& y) const
 {
     const PriorTraits& traits = prior().traits();
-    if (family() == PriorFamily::TotalVariation)
-        return 8 / tvRounding;
+    if (hasCorners(family()))
+        return traits.strength / cornerRounding;
     if (family() == PriorFamily::Discriminative)
         return traits.scheme.steps * traits.strength;
     if (family() != PriorFamily::Script)
@@ -125,10 +129,9 @@ at::Tensor Density::denoised(const at::Tensor& y, at::Tensor gradient) const
 
 std::string Density::smoothingCaveat() const
 {
-    return family() == PriorFamily::TotalVariation
-               ? fmt::format("TV is not smooth, so its corners are rounded over {} grey levels.",
-                             tvRounding * greyLevels)
-               : "";
+    return hasCorners(family()) ? fmt::format("It is not smooth, so its corners are rounded over {} grey levels.",
+                                              cornerRounding * greyLevels)
+                                : "";
 }
 
 at::Tensor Density::take(const Image& picture) const

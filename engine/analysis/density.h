@@ -21,7 +21,7 @@ public:
     [[nodiscard]] double scale() const { return m_scale; }
     void setScale(double scale) { m_scale = scale; }
 
-    /// The prior's R, except that total variation has its corners rounded.
+    /// The prior's R, with any corners rounded.
     [[nodiscard]] std::shared_ptr<const Regulariser> regulariser() const;
     /// Throws an Error where R or its gradient is not a number.
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, bool gradient = true) const;
@@ -53,6 +53,7 @@ private:
     c10::Device m_device;
     std::stop_token m_stop;
     double m_scale;
+    std::shared_ptr<const Regulariser> m_rounded;
 };
 
 /// The values of a tensor with one axis.

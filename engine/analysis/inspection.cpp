@@ -11,7 +11,7 @@ Inspection inspect(const Subject& subject, const Image& picture, const std::stop
 {
     const Density density(subject, stop);
     const at::Tensor y = density.take(picture);
-    const bool exact = subject.family == PriorFamily::TotalVariation;
+    const bool exact = hasCorners(subject.family);
     const Evaluation result = exact ? subject.prior->at(0)->evaluate(y, {}) : density.evaluate(y);
     return {result.energy(), hasNoiseScale(subject.family) ? std::optional(density.scale()) : std::nullopt,
             subject.family == PriorFamily::Script ? Image() : toImage(result.map), toImage(result.gradient)};

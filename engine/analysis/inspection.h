@@ -11,7 +11,7 @@ struct Inspection {
     Image gradient;
 };
 
-/// R of one picture. Total variation is exact here, with a subgradient.
+/// R of one picture. TV and wavelets are exact here, with a subgradient.
 Inspection inspect(const Subject& subject, const Image& picture, const std::stop_token& stop = {});
 
 /// The filters that the prior first applies to a picture, each scaled to reach -1 or 1. Empty if it shows none.

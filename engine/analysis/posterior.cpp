@@ -16,7 +16,7 @@ public:
     Posterior(const Subject& subject, const Observation& observation, int channels, const RestoreOptions& restoration,
               const PosteriorOptions& options, const std::stop_token& stop)
         : m_sampler(Density(subject, stop), observation, restoration, options), m_channels(channels),
-          m_pixels(observation.image.shape().pixels())
+          m_pixels(restoredShape(observation).pixels())
     {
         PosteriorState& state = edit();
         state.count = options.count.value_or(observation.task == Task::Denoise ? 24 : 16);
@@ -81,8 +81,8 @@ std::unique_ptr<Analysis<PosteriorState>> startPosterior(const RestoreRequest& r
 {
     const Observation observation = prepared(request.observation, request.options);
     const Subject subject = Subject::open(request.options.prior, observation.image.channels(), request.compute);
-    return std::make_unique<Posterior>(subject, observation, request.observation.image.channels(), request.options,
-                                       options, stop);
+    return std::make_unique<Posterior>(subject, observation, restoredShape(request.observation).channels,
+                                       request.options, options, stop);
 }
 
 std::unique_ptr<Analysis<PosteriorState>> startPosterior(const Subject& subject, const RestoreRequest& request,

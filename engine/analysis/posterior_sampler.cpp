@@ -44,10 +44,10 @@ PosteriorSampler::PosteriorSampler(Density density, const Observation& observati
     : m_density(std::move(density)), m_task(observation.task), m_seed(options.seed), m_sigma(noiseLevelOf(observation))
 {
     validate(options);
-    Plan plan = makePlan(m_density.prior().traits(), m_task, m_sigma, restoration);
+    Plan plan = makePlan(m_density.prior().traits(), observation, m_sigma, restoration);
     m_lambda = plan.lambda;
     // The likelihood of impulses is that of holes, once they have been found.
-    const bool exact = m_sigma == 0 && (m_task == Task::Inpaint || m_task == Task::Impulse);
+    const bool exact = m_sigma == 0 && !canEstimateNoise(m_task);
     m_noise = exact ? 0 : std::max(m_sigma, leastSigma) / greyLevels * std::sqrt(plan.automaticLambda / plan.lambda);
     plan.solver = Solver::ProximalGradient;
     plan.dataTerm = exact ? DataTerm::Equality : DataTerm::Squared;
@@ -73,7 +73,7 @@ std::string PosteriorSampler::caveat() const
 at::Tensor PosteriorSampler::draw(int firstPair, int pairs)
 {
     OpposedNoise noise(m_seed, firstPair, pairs, m_density.device());
-    return m_problem.visible(diffuses() ? diffuse(noise) : runChains(noise));
+    return m_problem.finished(diffuses() ? diffuse(noise) : runChains(noise));
 }
 
 double PosteriorSampler::levelAt(int step, double first, double last) const

@@ -72,7 +72,8 @@ public:
         addGradient("tdv-1500x1000", {1, 3, 1000, 1500}, m_compute.precision);
         addGradient("tdv-64x28x28", {64, 3, 28, 28}, m_compute.precision);
         const Shape small{3, 321, 481};
-        for (const Task task : {Task::Denoise, Task::Impulse, Task::Inpaint, Task::Deblur}) {
+        for (const Task task :
+             {Task::Denoise, Task::Impulse, Task::Inpaint, Task::Deblur, Task::Upscale, Task::Demosaic}) {
             addRestoration(nameOf(task), task, small, {});
             addRestoration(nameOf(task) + "-tv", task, small, {.prior = {"tv"}});
         }
@@ -136,11 +137,12 @@ private:
             [=, this] { return startChains(open("mnist-mu1"), {{}, 28, 28, 16}, {100}, {}, m_stop); });
         add("modes-4x64x64", [=, this] { return startModes(open("mnist-mu1"), {}, {}, m_stop); });
         const Image scene = makeTestScene({3, 96, 96});
+        const RestoreOptions restoration;
         add("eigenimage-96x96", [=, this] { return startEigenimage(open("natural"), scene, {}, m_stop); });
         add("landscape-96x96", [=, this] { return startLandscape(open("natural"), {scene}, {}, m_stop); });
         for (const Task task : {Task::Denoise, Task::Inpaint, Task::Deblur})
             add(fmt::format("posterior-{}-96x96", nameOf(task)),
-                [=, this] { return startPosterior({degrade({scene, task}, {}), {}, m_compute}, {}, m_stop); });
+                [=, this] { return startPosterior({degrade({scene, task}, {}), restoration, m_compute}, {}, m_stop); });
     }
 
     /// A whole update of TDV(3, 3): patches, chains, the weights' gradient and the optimiser.

@@ -22,10 +22,9 @@ struct Picture {
     /// A one-pixel image that carries the colour profile, EXIF, XMP and resolution. May be null.
     std::shared_ptr<const vips::VImage> metadata{};
 
-    [[nodiscard]] Picture withPixels(Image replacement) const
-    {
-        return {std::move(replacement), alpha, depth, metadata};
-    }
+    /// The transparency follows a change of size. The metadata is dropped if the channels change, as its colour
+    /// profile would no longer fit.
+    [[nodiscard]] Picture withPixels(Image replacement) const;
 };
 
 /// Any format that libvips reads, or .npy. Throws an Error that names the file and the cause.

@@ -100,6 +100,12 @@ Image magnified(const Image& image, int factor)
     });
 }
 
+Image resized(const Image& image, int height, int width)
+{
+    return buildImage({image.channels(), height, width},
+                      [&](int channel, cv::Mat& plane) { cv::resize(planeView(image, channel), plane, plane.size()); });
+}
+
 Image blurred(const Image& image, double sigma)
 {
     return buildImage(image.shape(), [&](int channel, cv::Mat& plane) {

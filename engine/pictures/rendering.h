@@ -45,6 +45,9 @@ Image errorMap(const Image& a, const Image& b);
 /// Bicubic, with the outer pixels of both on the same spots.
 Image magnified(const Image& image, int factor);
 
+/// Bilinear.
+Image resized(const Image& image, int height, int width);
+
 /// A Gaussian blur of `sigma` pixels.
 Image blurred(const Image& image, double sigma);
 

@@ -63,14 +63,14 @@ std::vector<TestPicture> listTestSet(const Path& data, const TestSetOptions& opt
 Score scoreRestoration(Restorer& restorer, RestoreRequest request, const DamageOptions& damage, std::uint64_t stream,
                        bool estimateSigma, const std::stop_token& stop)
 {
-    const Image clean = request.observation.image;
+    const Image clean = groundTruth(request.observation);
     request.observation = degrade(request.observation, damage, stream);
     if (estimateSigma)
         request.observation.sigma.reset();
     const RestoreSummary summary = restorer.restore(request, {}, stop);
     throwIfStopped(stop);
-    return {psnr(request.observation.image, clean), psnr(summary.picture, clean), ssim(summary.picture, clean),
-            summary.seconds};
+    return {psnr(preview(request.observation), clean), psnr(summary.picture, clean), ssim(summary.picture, clean),
+            summary.seconds, summary.settings};
 }
 
 } // namespace priorscope

@@ -26,6 +26,7 @@ struct Score {
     double psnr = 0;
     double ssim = 0;
     double seconds = 0;
+    RunSettings settings{};
 };
 
 struct TestPicture {

@@ -1,6 +1,7 @@
 #include "engine/priors/catalogue.h"
 
 #include "engine/base/image.h"
+#include "engine/priors/classical.h"
 #include "engine/priors/script.h"
 
 #include <charconv>
@@ -32,7 +33,8 @@ Files namedFiles()
 {
     Files files = filesIn(resourceFolder() / "priors");
     files.merge(filesIn(ownPriorsFolder()));
-    files.erase(std::string(totalVariationName));
+    for (const ClassicalPrior& classical : classicalPriors())
+        files.erase(std::string(classical.name));
     return files;
 }
 
@@ -43,7 +45,7 @@ std::vector<PriorFile> variantsOf(const std::string& nameOrPath)
     std::vector<PriorFile> variants;
     if (const auto found = named.find(nameOrPath); found != named.end()) {
         std::ranges::transform(found->second, std::back_inserter(variants), readPrior);
-    } else if (nameOrPath == totalVariationName || isScript(nameOrPath)) {
+    } else if (findClassicalPrior(nameOrPath) != nullptr || isScript(nameOrPath)) {
         throw Error("The prior {} has no TDV weights. Choose one that Priorscope trained.", nameOrPath);
     } else if (fs::exists(nameOrPath) || Path(nameOrPath).has_extension()) {
         variants.push_back(readPrior(nameOrPath));
@@ -51,8 +53,9 @@ std::vector<PriorFile> variantsOf(const std::string& nameOrPath)
         std::string names;
         for (const auto& [name, files] : named)
             names += name + ", ";
-        throw Error("There is no prior named \"{}\". Choose {}{}, or a .safetensors file.", nameOrPath, names,
-                    totalVariationName);
+        for (const ClassicalPrior& classical : classicalPriors())
+            names += fmt::format("{}, ", classical.name);
+        throw Error("There is no prior named \"{}\". Choose {}or a prior file.", nameOrPath, names);
     }
     std::ranges::sort(variants, {}, [](const PriorFile& prior) { return prior.weights.architecture.channels; });
     return variants;
@@ -75,9 +78,8 @@ PriorFile findPriorFile(const std::string& nameOrPath, int channels)
 
 PriorInfo describePrior(const std::string& nameOrPath)
 {
-    if (nameOrPath == totalVariationName)
-        return {nameOrPath, PriorFamily::TotalVariation, "Total variation of each channel", "", "classical", {},
-                {1, 3}};
+    if (const ClassicalPrior* classical = findClassicalPrior(nameOrPath))
+        return {nameOrPath, classical->family, std::string(classical->description), "", "classical", {}, {1, 3}};
 
     if (isScript(nameOrPath))
         return {nameOrPath, PriorFamily::Script, "A TorchScript module", "", "imported", {}, {1, 3}};
@@ -101,8 +103,8 @@ void requireFitting(const PriorInfo& prior, int channels)
 {
     if (!hasWeights(prior.family) || std::ranges::count(prior.channels, channels) > 0)
         return;
-    throw Error("The prior {0} is for {1} pictures, but this picture is {2}. Choose a {2} prior, or {3}.", prior.name,
-                channelsList(prior, " or "), channelsText(channels), totalVariationName);
+    throw Error("The prior {0} is for {1} pictures, but this picture is {2}. Choose a {2} prior, or tv.", prior.name,
+                channelsList(prior, " or "), channelsText(channels));
 }
 
 std::string channelsList(const PriorInfo& prior, std::string_view separator)
@@ -123,7 +125,8 @@ std::vector<PriorInfo> listPriors()
         }
     }
     std::ranges::stable_partition(priors, [](const PriorInfo& prior) { return prior.name.starts_with("natural"); });
-    priors.push_back(describePrior(std::string(totalVariationName)));
+    for (const ClassicalPrior& classical : classicalPriors())
+        priors.push_back(describePrior(std::string(classical.name)));
     return priors;
 }
 

@@ -4,8 +4,6 @@
 
 namespace priorscope {
 
-inline constexpr std::string_view totalVariationName = "tv";
-
 /// The weights behind a shipped name or a path. Of a name's variants it takes the one with `channels`,
 /// or else the one with the fewest channels.
 PriorFile findPriorFile(const std::string& nameOrPath, int channels);

@@ -2,9 +2,9 @@
 
 #include "engine/base/image.h"
 #include "engine/priors/catalogue.h"
+#include "engine/priors/classical.h"
 #include "engine/priors/script.h"
 #include "engine/priors/tiled_regulariser.h"
-#include "engine/priors/total_variation.h"
 #include "engine/tdv/fused_tdv.h"
 #include "engine/tdv/torch_tdv.h"
 
@@ -24,11 +24,12 @@ Prior Prior::load(const PriorChoice& choice, int channels, const ComputeOptions&
 
 Prior Prior::loadNearest(const PriorChoice& choice, std::optional<int> preferred, const ComputeOptions& compute)
 {
-    if (choice.name == totalVariationName) {
-        // At this temperature, the posterior's intervals are right on photographs.
-        Prior prior(std::make_shared<TotalVariation>(),
-                    {.family = PriorFamily::TotalVariation, .temperature = 1 / 12.0}, preferred.value_or(1));
-        prior.m_firstFilters = at::tensor({-1.F, 1.F, 0.F, 0.F, -1.F, 0.F, 1.F, 0.F}).view({2, 1, 2, 2});
+    if (const ClassicalPrior* classical = findClassicalPrior(choice.name)) {
+        const PriorTraits traits{
+            .family = classical->family, .strength = classical->curvature, .temperature = classical->temperature};
+        Prior prior(classical->make(0), traits, preferred.value_or(1));
+        if (traits.family == PriorFamily::TotalVariation || traits.family == PriorFamily::Tikhonov)
+            prior.m_firstFilters = at::tensor({-1.F, 1.F, 0.F, 0.F, -1.F, 0.F, 1.F, 0.F}).view({2, 1, 2, 2});
         return prior;
     }
     if (isScript(choice.name)) {

@@ -1,5 +1,7 @@
 #include "engine/priors/prior_file.h"
 
+#include "engine/formats/pth.h"
+
 #include <charconv>
 
 namespace priorscope {
@@ -94,6 +96,22 @@ PriorFile decodeContents(const TensorFile& file)
     return prior;
 }
 
+/// The TDV authors' checkpoint has the network under model.R, beside its scheme. They trained at a noise level of 25.
+TensorFile fromPublished(const TensorFile& checkpoint)
+{
+    constexpr std::string_view network = "model.R.";
+    TensorFile file{{}, {{"sigma", "25"}}};
+    for (const auto& [name, tensor] : checkpoint.tensors) {
+        if (name.starts_with(network))
+            file.tensors[name.substr(network.size())] = tensor;
+        if (tensor.numel() == 1 && (name == "model.T" || name == "model.lmbda"))
+            file.metadata[name == "model.T" ? "T" : "lambda"] = fmt::to_string(tensor.item<double>());
+    }
+    if (const auto steps = checkpoint.metadata.find("config.S"); steps != checkpoint.metadata.end())
+        file.metadata["S"] = steps->second;
+    return file;
+}
+
 } // namespace
 
 PriorTraits PriorTraits::scoreMatched(int features)
@@ -133,7 +151,8 @@ PriorFile PriorFile::decode(const TensorFile& file, const Path& path)
 
 PriorFile readPrior(const Path& path)
 {
-    return PriorFile::decode(readSafetensors(path), path);
+    const bool pickled = extensionOf(path) == ".pth" || extensionOf(path) == ".pt";
+    return PriorFile::decode(pickled ? fromPublished(readPth(path)) : readSafetensors(path), path);
 }
 
 } // namespace priorscope

@@ -48,6 +48,7 @@ struct PriorFile {
     static PriorFile decode(const TensorFile& file, const Path& path);
 };
 
+/// Also the authors' .pth files.
 PriorFile readPrior(const Path& path);
 
 } // namespace priorscope

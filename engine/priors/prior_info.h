@@ -18,15 +18,22 @@ enum class PriorFamily : std::uint8_t {
     Generative,
     /// The same, from weights that have a noise scale, which it keeps.
     ScaledGenerative,
-    /// Channel-wise isotropic total variation, which is not smooth.
+    // Each classical prior is a family of its own.
     TotalVariation,
+    Tgv,
+    Wavelet,
+    Tikhonov,
+    Wiener,
+    UnsupervisedWiener,
+    Inverse,
     /// The user's own TorchScript module.
     Script,
 };
 constexpr auto enumNames(PriorFamily /*tag*/)
 {
-    return std::to_array<std::string_view>(
-        {"score-matched", "discriminative", "generative", "scaled-generative", "total-variation", "torchscript"});
+    return std::to_array<std::string_view>({"score-matched", "discriminative", "generative", "scaled-generative",
+                                            "total-variation", "tgv", "wavelet", "tikhonov", "wiener",
+                                            "wiener-unsupervised", "inverse", "torchscript"});
 }
 
 constexpr bool hasNoiseScale(PriorFamily family)
@@ -38,7 +45,13 @@ constexpr bool hasNoiseScale(PriorFamily family)
 /// Whether it is a TDV network in a prior file, and so fits only the channels that it has weights for.
 constexpr bool hasWeights(PriorFamily family)
 {
-    return family != PriorFamily::TotalVariation && family != PriorFamily::Script;
+    return hasNoiseScale(family) || family == PriorFamily::Generative;
+}
+
+/// Whether R is a norm, and so is not smooth.
+constexpr bool hasCorners(PriorFamily family)
+{
+    return family == PriorFamily::TotalVariation || family == PriorFamily::Tgv || family == PriorFamily::Wavelet;
 }
 
 /// Whether y - grad R(y) / L is the best estimate of the clean picture at every noise scale.

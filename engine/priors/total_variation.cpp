@@ -42,7 +42,9 @@ at::Tensor differencesAdjoint(const at::Tensor& field)
 
 at::Tensor lengths(const at::Tensor& field, double rounding)
 {
-    const at::Tensor squares = field[0].mul(field[0]).addcmul_(field[1], field[1]);
+    const at::Tensor squares = field[0].square();
+    for (std::int64_t component = 1; component < field.size(0); ++component)
+        squares.addcmul_(field[component], field[component]);
     return (rounding > 0 ? squares.add_(rounding * rounding) : squares).sqrt_();
 }
 

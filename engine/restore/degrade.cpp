@@ -2,9 +2,48 @@
 
 #include "engine/base/random.h"
 #include "engine/base/tensor_image.h"
-#include "engine/problem/operators.h"
+#include "engine/problem/reduction.h"
+#include "engine/restore/drawn_masks.h"
 
 namespace priorscope {
+namespace {
+
+Image randomMask(const Shape& shape, MissingPattern missing, double probability, Random& random)
+{
+    if (missing == MissingPattern::Holes || missing == MissingPattern::Scratches) {
+        const auto seed = static_cast<std::uint64_t>(random.below(std::numeric_limits<int>::max()));
+        return (missing == MissingPattern::Holes ? holesMask : scratchesMask)(shape.height, shape.width, probability,
+                                                                              seed);
+    }
+    const at::Tensor draws =
+        random.uniform({1, shape.channels, shape.height, missing == MissingPattern::Rows ? 1 : shape.width});
+    return toImage(draws.lt(probability).expand({1, shape.channels, shape.height, shape.width}));
+}
+
+/// What the camera sees, before noise and before anything goes missing.
+at::Tensor sensed(const Observation& clean)
+{
+    const at::Tensor y = toTensor(groundTruth(clean));
+    const auto [channels, height, width] = clean.image.shape();
+    if (clean.task == Task::Upscale) {
+        if (std::min(height, width) < clean.factor)
+            throw Error("A picture of {} is too small to shrink by {}.", sizeText(clean.image.shape()), clean.factor);
+        return Reduction(height / clean.factor, width / clean.factor, clean.factor, at::kCPU).apply(y);
+    }
+    requireConsistent(clean);
+    if (clean.task == Task::Demosaic) {
+        if (channels != 3)
+            throw Error("A mosaic is made from a colour picture, but this one is {}. Choose another.",
+                        channelsText(channels));
+        return toTensor(preview(clean)).sum(1, true);
+    }
+    if (clean.task != Task::Deblur)
+        return y;
+    const Blur blur(toTensor(clean.kernel), height, width, clean.boundary == Boundary::Unknown);
+    return blur.apply(blur.extend(y));
+}
+
+} // namespace
 
 double defaultSigma(Task task)
 {
@@ -13,9 +52,20 @@ double defaultSigma(Task task)
     return task == Task::Deblur ? 2.55 : 0;
 }
 
-double defaultProbability(Task task)
+double defaultProbability(Task task, MissingPattern missing)
 {
-    return task == Task::Impulse ? 0.2 : 0.5;
+    if (task == Task::Impulse)
+        return 0.2;
+    return missing == MissingPattern::Holes || missing == MissingPattern::Scratches ? 0.1 : 0.5;
+}
+
+Image groundTruth(const Observation& clean)
+{
+    const Image& image = clean.image;
+    if (clean.task != Task::Upscale || std::min(image.height(), image.width()) < clean.factor)
+        return image;
+    validateField(clean.factor, factorInfo);
+    return crop(image, 0, 0, image.height() / clean.factor * clean.factor, image.width() / clean.factor * clean.factor);
 }
 
 Observation degrade(Observation clean, const DamageOptions& options, std::uint64_t stream)
@@ -24,25 +74,17 @@ Observation degrade(Observation clean, const DamageOptions& options, std::uint64
     Observation damaged = std::move(clean);
     const Task task = damaged.task;
     const auto [channels, height, width] = damaged.image.shape();
-    const double probability = options.probability.value_or(defaultProbability(task));
+    const double probability = options.probability.value_or(defaultProbability(task, options.missing));
     const int independent = options.perChannel ? channels : 1;
     Random random(options.seed, stream);
 
     damaged.sigma = damaged.sigma.value_or(defaultSigma(task));
-    if (task == Task::Inpaint && damaged.mask.empty()) {
-        const at::Tensor draws =
-            random.uniform({1, independent, height, options.missing == MissingPattern::Rows ? 1 : width});
-        damaged.mask = toImage(draws.lt(probability).expand({1, independent, height, width}));
-    }
+    if (task == Task::Inpaint && damaged.mask.empty())
+        damaged.mask = randomMask({independent, height, width}, options.missing, probability, random);
     if (task == Task::Deblur && damaged.kernel.empty())
         damaged.kernel = makeKernel(options.blur, options.blurSize, options.seed);
-    requireConsistent(damaged);
 
-    at::Tensor x = toTensor(damaged.image);
-    if (task == Task::Deblur) {
-        const Blur blur(toTensor(damaged.kernel), height, width, damaged.boundary == Boundary::Unknown);
-        x = blur.apply(blur.extend(x));
-    }
+    at::Tensor x = sensed(damaged);
     if (*damaged.sigma > 0)
         x = x.add(random.normal(x.sizes()), *damaged.sigma / greyLevels);
     if (task == Task::Inpaint)

@@ -5,10 +5,10 @@
 
 namespace priorscope {
 
-enum class MissingPattern : std::uint8_t { Pixels, Rows };
+enum class MissingPattern : std::uint8_t { Pixels, Rows, Holes, Scratches };
 constexpr auto enumNames(MissingPattern /*tag*/)
 {
-    return std::to_array<std::string_view>({"pixels", "rows"});
+    return std::to_array<std::string_view>({"pixels", "rows", "holes", "scratches"});
 }
 
 /// How to damage a picture at random. A task ignores the settings of the others.
@@ -25,9 +25,11 @@ struct DamageOptions {
 
 void describe(auto&& visit, DamageOptions& o)
 {
-    visit(o.probability,
-          OptionInfo{"probability", "The share that is damaged. Default: 0.2 for impulse, 0.5 for inpaint.", 0, 0.99});
-    visit(o.missing, OptionInfo{"missing", "Whether single pixels or whole rows go missing."});
+    visit(o.probability, OptionInfo{"probability",
+                                    "The share that is damaged. Default: 0.5 for pixels and rows, 0.1 for holes and "
+                                    "scratches, 0.2 for impulse.",
+                                    0, 0.99});
+    visit(o.missing, OptionInfo{"missing", "What goes missing."});
     visit(o.perChannel, OptionInfo{"per-channel", "Damage each colour channel on its own.", 0, 1});
     visit(o.blur, OptionInfo{"blur", "The kernel to generate, if none is given."});
     visit(o.blurSize, OptionInfo{"blur-size", "The width of the generated kernel, in pixels.", 1, 151});
@@ -36,7 +38,11 @@ void describe(auto&& visit, DamageOptions& o)
 
 /// The noise level that degrade() adds when none is given.
 double defaultSigma(Task task);
-double defaultProbability(Task task);
+double defaultProbability(Task task, MissingPattern missing = MissingPattern::Pixels);
+
+/// What a restoration of the damaged `clean.image` is scored against: the picture, less the rows and columns that a
+/// reduction leaves over.
+Image groundTruth(const Observation& clean);
 
 /// Damages `clean.image` for `clean.task`, and fills in the noise level, mask and kernel where they are not
 /// given. Noise is not clipped. Each `stream` gives other damage from the same seed.

@@ -1,11 +1,11 @@
 #include "engine/restore/noise_level.h"
 
 #include "engine/base/tensor_image.h"
+#include "engine/problem/reduction.h"
 
 #include <ATen/ops/arange.h>
 
 #include <cmath>
-#include <numbers>
 
 namespace priorscope {
 namespace {
@@ -33,14 +33,6 @@ at::Tensor withVisibleNoise(const at::Tensor& patches, std::int64_t rows, std::i
         patches.eq(0).logical_or(patches.eq(1)).sum(1).add(flatLines(1), rows).add(flatLines(2), columns);
     const at::Tensor limit = std::get<0>(hidden.kthvalue((patches.size(0) / keepOneIn) + 1));
     return patches.index_select(0, hidden.le(limit).nonzero().flatten());
-}
-
-/// The orthonormal DCT, with a row for each frequency.
-at::Tensor cosineBasis(std::int64_t size)
-{
-    const at::Tensor index = at::arange(size, at::kFloat);
-    const at::Tensor waves = index.outer(index.add(0.5)).mul(std::numbers::pi / static_cast<double>(size)).cos();
-    return waves.div(waves.square().sum(1, true).sqrt());
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "engine/restore/observation.h"
 
+#include "engine/base/tensor_image.h"
 #include "engine/restore/noise_level.h"
 
 #include <numeric>
@@ -39,6 +40,49 @@ void requireConsistent(const Observation& observation)
         requireFittingMask(observation.mask, observation.image.shape());
     if (observation.task == Task::Deblur)
         requireFittingKernel(observation.kernel, observation.image.shape());
+    const Shape& shape = observation.image.shape();
+    if (observation.task == Task::Demosaic
+        && ((shape.channels != 1 && shape.channels != 3) || std::min(shape.height, shape.width) < 2))
+        throw Error("A mosaic must be grey or colour and at least 2 x 2, but this picture is {} and {}.",
+                    channelsText(shape.channels), sizeText(shape));
+    if (observation.task == Task::Upscale) {
+        constexpr int longestSide = 16'384; // the reduction is a dense matrix along each axis
+        validateField(observation.factor, factorInfo);
+        if (std::max(shape.height, shape.width) > longestSide / observation.factor)
+            throw Error("Upscaling {} by {} gives a side of over {} pixels. Crop the picture, or lower the factor.",
+                        sizeText(shape), observation.factor, longestSide);
+    }
+}
+
+Shape restoredShape(const Observation& observation)
+{
+    const int factor = observation.task == Task::Upscale ? observation.factor : 1;
+    const auto [channels, height, width] = observation.image.shape();
+    return {observation.task == Task::Demosaic ? 3 : channels, height * factor, width * factor};
+}
+
+Image preview(const Observation& observation)
+{
+    const Image& image = observation.image;
+    if (observation.task == Task::Upscale)
+        return toImage(
+            toTensor(image).repeat_interleave(observation.factor, 2).repeat_interleave(observation.factor, 3));
+    if (observation.task == Task::Demosaic)
+        return toImage(
+            toTensor(image).mul(toTensor(bayerMask(observation.pattern, image.height(), image.width())).eq(0)));
+    return image;
+}
+
+Image bayerMask(BayerPattern pattern, int height, int width)
+{
+    std::vector<float> cell;
+    for (const char channel : {'r', 'g', 'b'})
+        std::ranges::transform(nameOf(pattern), std::back_inserter(cell),
+                               [&](char seen) { return seen == channel ? 0.0F : 1.0F; });
+    return toImage(toTensor({{3, 2, 2}, cell})
+                       .repeat({1, 1, (height + 1) / 2, (width + 1) / 2})
+                       .slice(2, 0, height)
+                       .slice(3, 0, width));
 }
 
 double noiseLevelOf(const Observation& observation)

@@ -10,32 +10,64 @@ struct Schedule {
     double first;
     double last;
     int steps;
+    double momentum; ///< For the accelerated solver.
 };
-constexpr Schedule holeFilling{35, 1.5, 24};
-
 class Planner {
 public:
-    Planner(Solver solver, Task task, double sigma, const RestoreOptions& options)
-        : m_task(task), m_sigma(std::max(sigma, leastSigma)), m_options(options)
+    Planner(Solver solver, Task task, Boundary boundary, double sigma, const RestoreOptions& options)
+        : m_task(task), m_hasMargin(task == Task::Deblur && boundary == Boundary::Unknown),
+          m_sigma(std::max(sigma, leastSigma)), m_options(options)
     {
         m_plan.solver = solver;
         if (task == Task::Impulse && (sigma == 0 || solver == Solver::PrimalDual))
             m_plan.dataTerm = DataTerm::Absolute;
-        if (task == Task::Inpaint && sigma == 0)
+        if (task != Task::Impulse && !canEstimateNoise(task) && sigma == 0)
             m_plan.dataTerm = DataTerm::Equality;
     }
 
-    Plan totalVariation()
+    Plan forPrior(const PriorTraits& prior)
+    {
+        if (hasCorners(prior.family))
+            return norm(prior.family);
+        if (m_plan.solver == Solver::OneStep)
+            return oneStep(prior.strength);
+        if (m_plan.solver == Solver::Unrolled)
+            return unrolled(prior.scheme);
+        if (hasNoiseScale(prior.family))
+            return proximalGradient(prior.strength, denoisesInOneStep(prior.family));
+        const bool learned = prior.family == PriorFamily::Generative || prior.family == PriorFamily::Script;
+        return learned ? fixedEnergy(prior) : quadratic(prior);
+    }
+
+private:
+    Plan norm(PriorFamily family)
     {
         constexpr int mostSteps = 1000;
+        const double weight = family == PriorFamily::Wavelet ? 0.57 : 1;
         if (m_plan.dataTerm == DataTerm::Squared)
-            chooseLambda(m_task == Task::Deblur ? 2700 / std::pow(m_sigma, 1.4) : 800 / std::pow(m_sigma, 1.25));
+            chooseLambda(weight * (spreadsNoise() ? 2700 / std::pow(m_sigma, 1.4) : 800 / std::pow(m_sigma, 1.25)));
         else
-            chooseLambda(m_task == Task::Impulse ? 1.4 : 1);
+            chooseLambda(m_task == Task::Impulse ? 1.4 * weight : 1);
         m_plan.lambdaActs = m_plan.dataTerm != DataTerm::Equality;
         m_plan.levels = {{0, m_plan.lambda, m_options.iterations.value_or(mostSteps)}};
         m_plan.lipschitz = 50;
         m_plan.tolerance = 3e-5;
+        return m_plan;
+    }
+
+    /// Tikhonov's and Wiener's.
+    Plan quadratic(const PriorTraits& prior)
+    {
+        constexpr int mostSteps = 500;
+        const bool weighs = prior.family == PriorFamily::Tikhonov || prior.family == PriorFamily::Wiener;
+        m_plan.lambdaActs = weighs && m_plan.dataTerm != DataTerm::Equality;
+        // Bayes's rule, with an impulse's L1 term as stiff as noise of 25 grey levels.
+        const double noise =
+            m_plan.dataTerm == DataTerm::Squared ? m_sigma / greyLevels : std::sqrt(25 / greyLevels / 8);
+        chooseLambda(m_plan.lambdaActs ? prior.temperature / (noise * noise) : 1);
+        m_plan.levels = {{0, m_plan.lambda, m_options.iterations.value_or(mostSteps)}};
+        m_plan.lipschitz = prior.strength;
+        m_plan.tolerance = 2e-6;
         return m_plan;
     }
 
@@ -66,16 +98,19 @@ public:
             m_plan.levels = {{0.6 * m_sigma, lambda, m_options.iterations.value_or(scoreMatched ? 60 : 20)}};
         } else if (m_plan.dataTerm == DataTerm::Squared) {
             // The data keep their weight against R / scale^2, which is the log-density at that scale.
-            const double lambda = chooseLambda((scoreMatched ? 2.3 : 1) * strength);
-            continuation({55, std::max(1.5 * m_sigma, 5.0), 20},
+            const double lambda = chooseLambda((scoreMatched ? 2.7 : 1) * strength);
+            // What lay beyond a blurred picture's borders is found only at large scales.
+            const double last = std::max(1.5 * m_sigma, 5.0);
+            continuation(m_hasMargin ? Schedule{150, last, 24, 0.6}
+                                     : Schedule{55, last, 16, m_task == Task::Deblur ? 0.1 : 0.4},
                          [&](double scale) { return lambda * std::pow(scale / m_sigma, 2); });
         } else if (m_plan.dataTerm == DataTerm::Absolute) {
             // A value is kept exactly unless the prior would move it by more than lambda times the scale.
             const double lambda = chooseLambda(8 * strength);
-            continuation(holeFilling, [&](double scale) { return lambda * scale / greyLevels; });
+            continuation(exactSchedule(), [&](double scale) { return lambda * scale / greyLevels; });
         } else {
             // An exact constraint has no weight, so lambda acts through the last scale, as in the one-step solver.
-            Schedule schedule = holeFilling;
+            Schedule schedule = exactSchedule();
             schedule.last /= std::sqrt(chooseLambda(1));
             continuation(schedule, [](double /*scale*/) { return 1.0; });
         }
@@ -99,7 +134,16 @@ public:
         return m_plan;
     }
 
-private:
+    /// Whether undoing the damage amplifies the noise.
+    [[nodiscard]] bool spreadsNoise() const { return m_task == Task::Deblur || m_task == Task::Upscale; }
+
+    [[nodiscard]] Schedule exactSchedule() const
+    {
+        if (m_task == Task::Upscale)
+            return {30, 3, 10, 0.4};
+        return m_task == Task::Demosaic ? Schedule{12, 0.7, 14, 0.5} : Schedule{60, 1, 24, 0.25};
+    }
+
     double chooseLambda(double automatic)
     {
         m_plan.automaticLambda = automatic;
@@ -109,6 +153,7 @@ private:
 
     void continuation(const Schedule& schedule, const auto& lambdaAt)
     {
+        m_plan.momentum = schedule.momentum;
         const int steps = m_options.iterations.value_or(schedule.steps);
         const double ratio = std::max(schedule.first / schedule.last, 1.0);
         for (int stepsLeft = steps - 1; stepsLeft >= 0; --stepsLeft) {
@@ -118,6 +163,7 @@ private:
     }
 
     Task m_task;
+    bool m_hasMargin;
     double m_sigma;
     const RestoreOptions& m_options;
     Plan m_plan;
@@ -127,17 +173,31 @@ private:
 
 std::vector<Solver> solversFor(PriorFamily family, Task task)
 {
-    if (family == PriorFamily::TotalVariation)
-        return {Solver::PrimalDual};
-    if (task != Task::Denoise || !hasNoiseScale(family))
-        return {Solver::ProximalGradient};
-    return {denoisesInOneStep(family) ? Solver::OneStep : Solver::Unrolled, Solver::ProximalGradient};
+    using enum Solver;
+    if (family == PriorFamily::Wavelet && task == Task::Denoise)
+        return {ClosedForm, PrimalDual};
+    if (hasCorners(family))
+        return {PrimalDual};
+    const bool filters = task == Task::Denoise || task == Task::Deblur;
+    if (family == PriorFamily::UnsupervisedWiener || family == PriorFamily::Inverse)
+        return filters ? std::vector{ClosedForm} : std::vector<Solver>();
+    if (family == PriorFamily::Tikhonov || family == PriorFamily::Wiener)
+        return filters ? std::vector{ClosedForm, Accelerated, ProximalGradient}
+                       : std::vector{Accelerated, ProximalGradient};
+    if (task == Task::Denoise && hasNoiseScale(family))
+        return {denoisesInOneStep(family) ? OneStep : Unrolled, ProximalGradient, Accelerated};
+    return denoisesInOneStep(family) ? std::vector{Accelerated, ProximalGradient}
+                                     : std::vector{ProximalGradient, Accelerated};
 }
 
-Plan makePlan(const PriorTraits& prior, Task task, double sigma, const RestoreOptions& options)
+Plan makePlan(const PriorTraits& prior, const Observation& observation, double sigma, const RestoreOptions& options)
 {
+    const Task task = observation.task;
     const PriorFamily family = prior.family;
     const std::vector<Solver> solvers = solversFor(family, task);
+    if (solvers.empty())
+        throw UsageError("The prior {} is a filter for noise and blur, and does not suit the task {}. Choose another.",
+                         nameOf(family), nameOf(task));
     const Solver solver = options.solver.value_or(solvers.front());
     if (std::ranges::count(solvers, solver) == 0) {
         std::vector<std::string> names(solvers.size());
@@ -146,16 +206,10 @@ Plan makePlan(const PriorTraits& prior, Task task, double sigma, const RestoreOp
                          nameOf(task), nameOf(family), fmt::join(names, " or "));
     }
 
-    Planner planner(solver, task, sigma, options);
-    if (solver == Solver::PrimalDual)
-        return planner.totalVariation();
-    if (solver == Solver::OneStep)
-        return planner.oneStep(prior.strength);
-    if (solver == Solver::Unrolled)
-        return planner.unrolled(prior.scheme);
-    if (!hasNoiseScale(family))
-        return planner.fixedEnergy(prior);
-    return planner.proximalGradient(prior.strength, denoisesInOneStep(family));
+    Plan plan = Planner(solver, task, observation.boundary, sigma, options).forPrior(prior);
+    if (task == Task::Denoise && hasNoiseScale(family))
+        plan.unclippedNoise = sigma / greyLevels;
+    return plan;
 }
 
 } // namespace priorscope

@@ -27,11 +27,13 @@ struct Plan {
     std::vector<Level> levels;
     double lipschitz = 1;
     double tolerance = 0;
+    double momentum = 0;
+    double unclippedNoise = 0; ///< In intensities. If it is not 0, the result makes up for any clipping of that noise.
     /// A prior that describes noisy pictures keeps its iterate noisy, and the result is y - grad R(y) / lipschitz.
     bool endsOnGradientStep = false;
 };
 
 /// `sigma` is the noise level, 0..255. Throws a UsageError if the solver does not suit the prior or the task.
-Plan makePlan(const PriorTraits& prior, Task task, double sigma, const RestoreOptions& options);
+Plan makePlan(const PriorTraits& prior, const Observation& observation, double sigma, const RestoreOptions& options);
 
 } // namespace priorscope

@@ -1,8 +1,13 @@
 #include "engine/restore/problem_setup.h"
 
 #include "engine/base/tensor_image.h"
+#include "engine/problem/reduction.h"
+#include "engine/restore/clipping.h"
 #include "engine/restore/impulses.h"
 #include "engine/restore/smooth_fill.h"
+
+#include <ATen/ops/avg_pool2d.h>
+#include <ATen/ops/upsample_bicubic2d.h>
 
 namespace priorscope {
 namespace {
@@ -10,6 +15,18 @@ namespace {
 bool everyChannelHasOne(const at::Tensor& known)
 {
     return known.flatten(2).any(2).all().item<bool>();
+}
+
+/// Colours differ from each other more smoothly than they vary, so each is filled as its difference from another.
+at::Tensor firstDemosaic(const at::Tensor& x, const at::Tensor& known)
+{
+    const auto green = [](const at::Tensor& planes) { return planes.narrow(1, 1, 1); };
+    const at::Tensor smooth = smoothFill(x, known);
+    // Where red or blue is known, its departure from its own local mean is about green's too.
+    const at::Tensor local = at::avg_pool2d(smooth, {3, 3}, {1, 1}, {1, 1}, false, false);
+    const at::Tensor detail = smooth.sub(local).mul(known).sum(1, true);
+    const at::Tensor guide = green(x).where(green(known), green(smooth).add(detail));
+    return x.where(known, smoothFill(x.sub(guide), known).add(guide));
 }
 
 /// A grey picture saved as RGB has the same noise in each channel, which a colour prior would take for detail.
@@ -27,7 +44,10 @@ Observation prepared(Observation observation, const RestoreOptions& options)
     validate(options);
     validateField(observation.sigma, sigmaInfo);
     requireConsistent(observation);
-    if (isGreyInColour(observation)) {
+    if (observation.task == Task::Demosaic) {
+        observation.image = preview(observation);
+        observation.mask = bayerMask(observation.pattern, observation.image.height(), observation.image.width());
+    } else if (isGreyInColour(observation)) {
         const PriorInfo prior = describePrior(options.prior.name);
         if (prior.family != PriorFamily::Script && std::ranges::count(prior.channels, 1) > 0)
             observation.image = observation.image.channelRange(0, 1);
@@ -49,13 +69,22 @@ ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, cons
         return {x, fidelity, blur->extend(x), blur};
     }
 
+    if (observation.task == Task::Upscale) {
+        const auto reduction = std::make_shared<Reduction>(x.size(2), x.size(3), observation.factor, device);
+        const auto fidelity = [reduction, term = plan.dataTerm](const at::Tensor& data) {
+            return std::make_shared<ReductionFidelity>(reduction, term, data);
+        };
+        const Shape large = restoredShape(observation);
+        return {x, fidelity, fidelity(x)->prox(at::upsample_bicubic2d(x, {large.height, large.width}, false), 0, {})};
+    }
+
     at::Tensor known;
-    if (observation.task == Task::Inpaint) {
+    if (observation.task == Task::Inpaint || observation.task == Task::Demosaic) {
         known = toTensor(observation.mask).to(device).eq(0);
         if (!everyChannelHasOne(known))
             throw Error("The mask marks the whole picture as missing. Make it white only where pixels are missing.");
     }
-    // Total variation keeps the plain L1 term, which makes it the classical TV-L1 model.
+    // The classical norms keep the plain L1 term, which makes total variation the TV-L1 model.
     if (observation.task == Task::Impulse && plan.solver != Solver::PrimalDual) {
         known = findUndamaged(x);
         if (!everyChannelHasOne(known))
@@ -64,7 +93,18 @@ ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, cons
     const auto fidelity = [mask = std::make_shared<Mask>(known), term = plan.dataTerm](const at::Tensor& data) {
         return std::make_shared<MaskedFidelity>(mask, term, data);
     };
-    return {x, fidelity, known.defined() ? smoothFill(x, known) : x};
+    if (observation.task == Task::Demosaic)
+        return {x, fidelity, firstDemosaic(x, known)};
+    return {x,
+            fidelity,
+            known.defined() ? smoothFill(x, known) : x,
+            {},
+            plan.unclippedNoise > 0 && isClipped(x) ? plan.unclippedNoise : 0};
+}
+
+at::Tensor ProblemSetup::finished(const at::Tensor& canvas) const
+{
+    return clippedNoise > 0 ? unclipped(canvas, clippedNoise) : visible(canvas);
 }
 
 } // namespace priorscope

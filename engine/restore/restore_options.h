@@ -5,10 +5,18 @@
 
 namespace priorscope {
 
-enum class Solver : std::uint8_t { ProximalGradient, OneStep, Unrolled, PrimalDual };
+enum class Solver : std::uint8_t { ProximalGradient, OneStep, Unrolled, PrimalDual, Accelerated, ClosedForm };
 constexpr auto enumNames(Solver /*tag*/)
 {
-    return std::to_array<std::string_view>({"proximal-gradient", "one-step", "unrolled", "primal-dual"});
+    return std::to_array<std::string_view>(
+        {"proximal-gradient", "one-step", "unrolled", "primal-dual", "accelerated", "closed-form"});
+}
+
+enum class Quality : std::uint8_t { Normal, Best };
+
+constexpr auto enumNames(Quality /*tag*/)
+{
+    return std::to_array<std::string_view>({"normal", "best"});
 }
 
 struct RestoreOptions {
@@ -16,20 +24,23 @@ struct RestoreOptions {
     std::optional<Solver> solver{};
     std::optional<double> lambda{};
     std::optional<int> iterations{};
+    Quality quality = Quality::Normal;
 };
 
 void describe(auto&& visit, RestoreOptions& o)
 {
     describe(visit, o.prior);
-    visit(o.solver, OptionInfo{"solver", "Default: the fastest that suits the prior and the task."});
+    visit(o.solver, OptionInfo{"solver", "Default: the one that best suits the prior and the task."});
     visit(o.lambda,
           OptionInfo{"lambda", "Larger trusts the data more, smaller the prior. Default: automatic.", 1e-6, 1e9});
     visit(o.iterations, OptionInfo{"iterations", "The most steps to take. Default: automatic.", 1, 100'000});
+    visit(o.quality,
+          OptionInfo{"quality", "Best averages a photographic prior over flips and turns, in eight times the time."});
 }
 
 inline constexpr OptionInfo sigmaInfo{"sigma", "The Gaussian noise's standard deviation, on the 0..255 scale.", 0, 1e9};
 
-/// The solvers that suit a prior and a task, the fastest first.
+/// The solvers that suit a prior and a task, the default first. There may be none.
 std::vector<Solver> solversFor(PriorFamily family, Task task);
 
 } // namespace priorscope

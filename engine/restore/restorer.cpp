@@ -3,22 +3,57 @@
 #include "engine/base/stopwatch.h"
 #include "engine/base/tensor_image.h"
 #include "engine/priors/prior.h"
-#include "engine/restore/problem_setup.h"
+#include "engine/priors/symmetrised.h"
+#include "engine/restore/closed_forms.h"
 #include "engine/restore/psnr.h"
 #include "engine/solvers/solver.h"
 
 namespace priorscope {
 namespace {
 
-Termination solve(Solver solver, const SolverRun& run)
+/// Shows a result that took no iterations as the one step from the start.
+Termination showClosedForm(const SolverRun& run, const at::Tensor& result)
+{
+    const Stage& stage = run.stages.front();
+    for (int index = 0; const at::Tensor& y : {run.start, result}) {
+        const Evaluation prior = stage.regulariser->evaluate(y, {.gradient = false});
+        run.observer({{index++, stage.lambda * run.fidelity->value(y), prior.energy(), run.lipschitz}, 0, y, prior});
+    }
+    return result.isfinite().all().item<bool>() ? Termination::Completed : Termination::Diverged;
+}
+
+Termination solve(Solver solver, const SolverRun& run, const std::function<at::Tensor()>& closedForm)
 {
     try {
         if (solver == Solver::ProximalGradient)
             return solveProximalGradient(run);
+        if (solver == Solver::Accelerated)
+            return solveAccelerated(run);
+        if (solver == Solver::ClosedForm)
+            return showClosedForm(run, closedForm());
         return solver == Solver::PrimalDual ? solvePrimalDual(run) : solveFixedSteps(run);
     } catch (const Stopped&) {
         return Termination::Stopped;
     }
+}
+
+std::vector<Stage> stagesOf(const Plan& plan, const Prior& prior, Quality quality)
+{
+    const bool backtracks =
+        plan.solver == Solver::ProximalGradient || (plan.solver == Solver::Accelerated && plan.levels.size() == 1);
+    // Digits and clothes have an upright, which a flip would lose.
+    const bool averaged = quality == Quality::Best && hasNoiseScale(prior.traits().family);
+    std::vector<Stage> stages;
+    stages.reserve(plan.levels.size());
+    for (const Plan::Level& level : plan.levels) {
+        const auto regulariser =
+            prior.at(level.scale, backtracks ? Prior::Energies::Compared : Prior::Energies::OnlyReported);
+        // A continuation turns the picture from step to step, which averages at no cost.
+        const int first = plan.solver == Solver::Accelerated ? static_cast<int>(stages.size()) % symmetries : 0;
+        stages.push_back(
+            {symmetrised(regulariser, first, averaged ? symmetries : 1), level.lambda, level.scale, level.steps});
+    }
+    return stages;
 }
 
 } // namespace
@@ -72,34 +107,40 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
     const Stopwatch stopwatch;
     const c10::Device device = activate(request.compute);
     const Observation observation = prepared(request.observation, request.options);
+    const Image damaged = preview(request.observation);
     if (!request.reference.empty())
-        requireComparable(request.observation.image, request.reference);
+        requireComparable(damaged, request.reference);
     const Prior& prior = m_memory->prior(request, observation.image.channels());
     const double sigma = noiseLevelOf(observation);
-    const Plan plan = makePlan(prior.traits(), observation.task, sigma, request.options);
+    const Plan plan = makePlan(prior.traits(), observation, sigma, request.options);
     const ProblemSetup problem = setUpProblem(observation, plan, device);
 
-    const auto energies =
-        plan.solver == Solver::ProximalGradient ? Prior::Energies::Compared : Prior::Energies::OnlyReported;
-    std::vector<Stage> stages;
-    stages.reserve(plan.levels.size());
-    for (const Plan::Level& level : plan.levels)
-        stages.push_back({prior.at(level.scale, energies), level.lambda, level.scale, level.steps});
-    SolverRun run{problem.fidelity(problem.observed), stages, problem.start, plan.lipschitz, plan.tolerance, {}, stop};
-    // The other two solvers are defined by starting at the observation.
-    const bool iterative = plan.solver == Solver::ProximalGradient || plan.solver == Solver::PrimalDual;
+    const std::vector<Stage> stages = stagesOf(plan, prior, request.options.quality);
+    SolverRun run{problem.fidelity(problem.observed),
+                  stages,
+                  problem.start,
+                  plan.lipschitz,
+                  plan.tolerance,
+                  {},
+                  stop,
+                  plan.momentum};
+    // The other solvers are defined by starting at the observation.
+    const bool iterative = plan.solver == Solver::ProximalGradient || plan.solver == Solver::PrimalDual
+                           || plan.solver == Solver::Accelerated;
     const std::size_t skipped = request.warmStart && iterative ? m_memory->warmStart(run) : 0;
     m_memory->iterate = run.start;
 
     RestoreSummary summary;
-    summary.picture = request.observation.image;
+    summary.picture = damaged;
     summary.settings = {plan.solver, sigma, plan.lambda, plan.automaticLambda, plan.lambdaActs, 0};
     for (const Stage& stage : run.stages)
         summary.settings.mostIterations += stage.steps;
 
     double secondsInObserver = 0; // pauses are not the solver's time
     const auto publish = [&](Iteration record, const at::Tensor& picture, const at::Tensor& map) {
-        summary.picture = withChannels(toImage(problem.visible(picture)), request.observation.image.channels());
+        summary.picture =
+            withChannels(toImage(picture.is_same(problem.start) ? problem.visible(picture) : problem.finished(picture)),
+                         damaged.channels());
         record.seconds = stopwatch.seconds() - secondsInObserver;
         if (!request.reference.empty())
             record.psnr = psnr(summary.picture, request.reference);
@@ -124,7 +165,11 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
         }
     };
 
-    summary.termination = solve(plan.solver, run);
+    summary.termination = solve(plan.solver, run, [&] {
+        const ClosedForm result = solveInClosedForm(prior.traits().family, problem, plan, sigma, stop);
+        summary.settings.lambda = result.lambda;
+        return result.picture;
+    });
     if (summary.termination == Termination::Diverged) {
         m_memory->iterate.reset();
         throw Error("The energy stopped being a number after {} iterations. Check the noise level and lambda, and "

@@ -40,7 +40,13 @@ void Descent::enterStage(std::size_t index)
     m_nextLipschitz = m_run.lipschitz;
 }
 
-std::optional<double> Descent::backtrack(bool wantGradient)
+void Descent::leapTo(const at::Tensor& y)
+{
+    m_state.iterate = y;
+    m_state.prior = evaluate(y, true);
+}
+
+std::optional<double> Descent::backtrack(bool wantGradient, Growth growth)
 {
     constexpr int mostDoublings = 40;
     constexpr double rounding = 1e-7;       // of R, which is a sum of float32 shares
@@ -55,7 +61,7 @@ std::optional<double> Descent::backtrack(bool wantGradient)
         const Evaluation prior = evaluate(trial, wantGradient);
         if (prior.energy() <= bound + (rounding * std::abs(energy))) {
             moveTo(trial, prior, lipschitz);
-            m_nextLipschitz = std::max(lipschitz / 2, m_run.lipschitz / longestStep);
+            m_nextLipschitz = std::max(lipschitz * (growth == Growth::Slow ? 0.9 : 0.5), m_run.lipschitz / longestStep);
             return std::sqrt(squaredLength / static_cast<double>(step.numel()));
         }
     }

@@ -18,8 +18,14 @@ public:
     void moveTo(const at::Tensor& y, const Evaluation& prior, double lipschitz);
     void enterStage(std::size_t index);
 
+    /// Moves without counting a step.
+    void leapTo(const at::Tensor& y);
+
+    /// After an accepted step, the next one that is tried is twice as long, or a ninth longer.
+    enum class Growth : std::uint8_t { Doubling, Slow };
+
     /// One step of Algorithm 3. Returns its RMS size, or nothing if no step was accepted.
-    std::optional<double> backtrack(bool wantGradient = true);
+    std::optional<double> backtrack(bool wantGradient = true, Growth growth = Growth::Doubling);
 
     /// Completes the record and shows the state to the observer, unless its energy is no longer a number.
     [[nodiscard]] bool report();

@@ -1,6 +1,6 @@
 #include "engine/base/error.h"
 #include "engine/base/tensor_image.h"
-#include "engine/priors/total_variation.h"
+#include "engine/priors/norm_prior.h"
 #include "engine/solvers/solver.h"
 
 #include <cmath>
@@ -9,20 +9,22 @@ namespace priorscope {
 
 Termination solvePrimalDual(const SolverRun& run)
 {
-    constexpr double squaredOperatorNorm = 8;
     constexpr double usedConvexity = 0.35; // less than all of it converges sooner in practice
     const Stage& stage = run.stages.front();
-    const double convexity = usedConvexity * stage.lambda * run.fidelity->convexity();
+    const auto& prior = dynamic_cast<const NormPrior&>(*stage.regulariser);
+    at::Tensor lifted = prior.lift(run.start);
+    // D is not convex in a helper.
+    const double convexity = lifted.size(0) > 1 ? 0 : usedConvexity * stage.lambda * run.fidelity->convexity();
     double primalStep = 1 / run.lipschitz;
-    double dualStep = run.lipschitz / squaredOperatorNorm;
+    double dualStep = run.lipschitz / prior.squaredNorm();
 
     SolverState state{{}, 0, run.start, {}};
-    at::Tensor field = differences(state.iterate);
+    at::Tensor field = prior.apply(lifted);
     at::Tensor extrapolated = field;
     at::Tensor dual = field.mul(0);
     double moved = std::numeric_limits<double>::infinity();
     for (Iteration& record = state.record;; ++record.index) {
-        state.prior.map = lengths(field).sum(1, true);
+        state.prior.map = prior.shares(field);
         record.priorEnergy = state.prior.energy();
         record.dataEnergy = stage.lambda * run.fidelity->value(state.iterate);
         record.lipschitz = 1 / primalStep;
@@ -37,9 +39,10 @@ Termination solvePrimalDual(const SolverRun& run)
         throwIfStopped(run.stop);
 
         dual.add_(extrapolated, dualStep);
-        dual.div_(lengths(dual).clamp_min_(1));
-        const at::Tensor pushed = state.iterate.sub(differencesAdjoint(dual), primalStep);
-        const at::Tensor next = run.fidelity->prox(pushed, stage.lambda * primalStep, run.stop);
+        prior.project(dual);
+        lifted = lifted.sub(prior.adjoint(dual), primalStep);
+        const at::Tensor next = lifted[0].copy_(run.fidelity->prox(lifted[0], stage.lambda * primalStep, run.stop));
+
         // The iterate can stand still while the dual builds up, so the test waits for a few steps.
         constexpr int warmUpSteps = 10;
         if (record.index >= warmUpSteps) {
@@ -52,7 +55,7 @@ Termination solvePrimalDual(const SolverRun& run)
         primalStep *= momentum;
         dualStep /= momentum;
         state.iterate = next;
-        const at::Tensor previous = std::exchange(field, differences(next));
+        const at::Tensor previous = std::exchange(field, prior.apply(lifted));
         extrapolated = previous.lerp(field, 1 + momentum);
     }
 }

@@ -35,6 +35,7 @@ struct SolverRun {
     double tolerance = 0; ///< Converged when a step of size 1 / lipschitz would move the pixels by less, as RMS.
     std::function<void(const SolverState&)> observer{};
     std::stop_token stop{};
+    double momentum = 0; ///< Of the accelerated solver, from stage to stage.
 };
 
 /// Algorithm 3 of Zach's thesis. It steps to y' = prox(y - grad R(y) / L), and accepts y' and halves L if
@@ -42,11 +43,15 @@ struct SolverRun {
 /// E falls with every step of a stage. Several stages make a continuation over the noise scale.
 Termination solveProximalGradient(const SolverRun& run);
 
+/// The same step from a point that runs ahead of the iterate. On one stage this is FISTA with backtracking and
+/// restarts. Over several it takes one step of size 1 / lipschitz on each, with a fixed momentum.
+Termination solveAccelerated(const SolverRun& run);
+
 /// The same step with L fixed, for all of the first stage's steps: the scheme of a discriminative prior.
 /// With no steps it only evaluates the start.
 Termination solveFixedSteps(const SolverRun& run);
 
-/// Chambolle and Pock's primal-dual method for total variation, on the first stage. It converges for
+/// Chambolle and Pock's primal-dual method, on the first stage, which must have a NormPrior. It converges for
 /// every L, and is accelerated where D is strongly convex.
 Termination solvePrimalDual(const SolverRun& run);
 

@@ -75,6 +75,7 @@ struct ChainOptions {
     ChainLoss loss = ChainLoss::Squared;
     double lipschitzWeight = 0;
     double lipschitzBound = 0;
+    double lift = 0;
 
     /// The noise level, 0..255, that the prior is validated and calibrated at.
     [[nodiscard]] double referenceSigma() const { return dataNoise >= 1 ? dataNoise : ChainOptions().dataNoise; }
@@ -100,6 +101,8 @@ void describe(auto&& visit, ChainOptions& o)
     visit(o.lipschitzWeight, OptionInfo{"lipschitz-weight", "Weight of the penalty on a steep energy.", 0, 1e6});
     visit(o.lipschitzBound,
           OptionInfo{"lipschitz-bound", "The norm of a patch's gradient that goes unpenalised.", 0, 1e6});
+    visit(o.lift,
+          OptionInfo{"lift", "Grey levels to shift the finished prior up by, so its black lies within 0..1.", 0, 25});
 }
 
 /// Of the discriminative objective.

@@ -140,6 +140,35 @@ TEST_F(Cli, AnalysesAndRestoresWithATrustedModule)
     expectFailure("posterior clean.png out2.png --deviation absent/d.png", 1, "Cannot write");
 }
 
+TEST_F(Cli, UpscalesAndDemosaics)
+{
+    const Image clean = readPicture(folder / "clean.png").pixels;
+    writePicture(folder / "clear.png", {clean, clean.channelRange(0, 1)});
+    json("degrade clear.png small.png --factor 4");
+    EXPECT_GT(json("restore small.png large.png --factor 4 --reference clean.png").at("psnr"), 22);
+    EXPECT_EQ(readPicture(folder / "large.png").alpha.shape(), (Shape{1, 48, 64}));
+
+    json("degrade clean.png raw.png --pattern grbg");
+    EXPECT_EQ(readPicture(folder / "raw.png").pixels.channels(), 1);
+    EXPECT_GT(json("restore raw.png colour.png --pattern grbg --reference clean.png").at("psnr"), 30);
+    expectFailure("restore raw.png out.png --task denoise --factor 2", 2, "--factor is for the task upscale");
+    expectFailure("restore raw.png out.png --factor 5", 2, "from 2 to 4");
+    expectFailure("restore raw.png out.png --factor 2 --prior inverse", 2, "does not suit the task upscale");
+}
+
+TEST_F(Cli, FitsLambdaFromAPoorStart)
+{
+    const Json fit = json("fit-lambda clean.png --prior tv --lambda 500");
+    const auto scoreAt = [&](double factor) {
+        return json(fmt::format("evaluate clean.png --prior tv --lambda {}", factor * fit.at("lambda").get<double>()))
+            .at("psnr")
+            .get<double>();
+    };
+    EXPECT_NEAR(scoreAt(1), fit.at("psnr").get<double>(), 1e-6);
+    EXPECT_GT(scoreAt(1), std::max(scoreAt(0.75), scoreAt(1.3)));
+    expectFailure("fit-lambda clean.png --prior tv --task inpaint", 1, "nothing to fit");
+}
+
 TEST_F(Cli, ABatchNamesABadFileAndCarriesOn)
 {
     fs::create_directory(folder / "in");
@@ -224,8 +253,9 @@ TEST_F(Cli, AFailedWriteKeepsTheOldFile)
 
 TEST_F(Cli, EveryCommandHasHelpWithAnExample)
 {
-    for (const std::string command : {"restore", "degrade", "energy", "train", "evaluate", "priors", "bench", "demo",
-                                      "get-dataset", "sample", "modes", "eigenimage", "landscape", "posterior"})
+    for (const std::string command :
+         {"restore", "degrade", "energy", "train", "evaluate", "priors", "bench", "demo", "get-dataset", "sample",
+          "modes", "eigenimage", "landscape", "posterior", "fit-lambda"})
         EXPECT_CONTAINS(run(command + " --help").out, "Example:\n  priorscope-cli " + command);
 }
 

@@ -199,8 +199,9 @@ TEST(Analyses, WorkForEveryFamilyOfPrior)
 {
     const TemporaryFolder folder;
     saveScript(folder / "own.pt", "torch.log1p(50.0 * (y[:, :, 1:] - y[:, :, :-1]) ** 2).sum([1, 2, 3])");
-    for (const std::string& name : std::vector<std::string>{"natural", "natural-mu1", "natural-discriminative",
-                                                            "fashion-mu1", "tv", folder / "own.pt"}) {
+    for (const std::string& name :
+         std::vector<std::string>{"natural", "natural-mu1", "natural-discriminative", "fashion-mu1", "tv", "tgv",
+                                  "wavelet", "tikhonov", "wiener", folder / "own.pt"}) {
         SCOPED_TRACE(name);
         expectEveryAnalysisGivesNumbers(Subject::openNearest({name, true}, 3, exactCpu));
     }

@@ -32,9 +32,13 @@ PriorFile smallPrior(int channels)
 TEST(Priors, EveryListedPriorMatchesFiniteDifferences)
 {
     for (const PriorInfo& info : listPriors()) {
+        if (info.family == PriorFamily::Inverse) // R is zero
+            continue;
         for (const int channels : info.channels) {
             const auto regulariser = Prior::load(info.name, channels, exactCpu).at(25);
-            EXPECT_LT(gradientMismatch(*regulariser, noisyScene({channels, 24, 31}), 5e-4), 2e-3) << info.name;
+            EXPECT_LT(gradientMismatch(*regulariser, noisyScene({channels, 24, 31}), 5e-4),
+                      hasCorners(info.family) ? 1e-2 : 2e-3)
+                << info.name;
         }
     }
 }
@@ -81,6 +85,33 @@ TEST(Priors, TilesLeaveNoSeamAndKeepTheGradientExact)
 
     const at::Tensor batch = Random(0).normal({5, 1, 60, 60}); // two at a time
     EXPECT_LT(relativeError(tiled.evaluate(batch, {}).gradient, whole->evaluate(batch, {}).gradient), 1e-5);
+}
+
+TEST(Priors, APublishedPthFileIsItsSafetensorsCopy)
+{
+    SKIP_WITHOUT_SHARED("reference");
+    const PriorFile pickled = readPrior(shared("reference/tdv3-3-25-f32-color.pth"));
+    const PriorFile plain = readPrior(shared("reference/tdv3-3-25-f32-color.safetensors"));
+    EXPECT_TRUE(std::ranges::equal(pickled.weights.filters, plain.weights.filters,
+                                   [](const at::Tensor& a, const at::Tensor& b) { return a.equal(b); }));
+    EXPECT_EQ(pickled.traits.scheme.steps, plain.traits.scheme.steps);
+    EXPECT_FLOAT_EQ(pickled.traits.scheme.stoppingTime, plain.traits.scheme.stoppingTime);
+    EXPECT_FLOAT_EQ(pickled.traits.scheme.lambda, plain.traits.scheme.lambda);
+
+    const TemporaryFolder folder;
+    const std::string whole = readFile(shared("reference/tdv3-3-25-f32-color.pth"));
+    for (const std::size_t kept : {0U, 20U, 300U, 5000U, 1'000'000U}) {
+        writeFileAtomically(folder / "cut.pth", whole.substr(0, kept));
+        EXPECT_ERROR(readPrior(folder / "cut.pth"), "Cannot read");
+    }
+}
+
+TEST(Priors, APickleThatAsksForACallIsRefused)
+{
+    using namespace std::string_literals;
+    const TemporaryFolder folder;
+    writeFileAtomically(folder / "call.pth", "\x80\x02\x8a\x00.N.N.cbuiltins\nprint\n)R."s);
+    EXPECT_ERROR(readPrior(folder / "call.pth"), "asks to run builtins.print");
 }
 
 TEST(Priors, AFileKeepsItsWeightsAndMetadata)

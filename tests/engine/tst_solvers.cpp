@@ -77,10 +77,10 @@ TEST_F(Solvers, ANanEnergyIsDivergenceAndIsNeverShown)
 
 TEST_F(Solvers, AllObeyTheStopToken)
 {
-    for (const auto solve : {solveProximalGradient, solveFixedSteps, solvePrimalDual}) {
+    for (const auto solve : {solveProximalGradient, solveAccelerated, solveFixedSteps, solvePrimalDual}) {
         std::stop_source stop;
         int last = -1;
-        SolverRun run = runOn(observed, DataTerm::Squared, {{std::make_shared<Quadratic>(0.5), 1, 0, 100}}, 0);
+        SolverRun run = runOn(observed, DataTerm::Squared, {{std::make_shared<TotalVariation>(), 1, 0, 100}}, 0);
         run.stop = stop.get_token();
         run.observer = [&](const SolverState& state) {
             last = state.record.index;

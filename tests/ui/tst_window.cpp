@@ -130,6 +130,21 @@ private slots:
         QVERIFY(m_window->minimumSizeHint().width() <= 1366 && m_window->minimumSizeHint().height() <= 700);
     }
 
+    void upscalesAndDemosaics()
+    {
+        startPaused(Task::Denoise);
+        find<QAction>("run")->trigger();
+        choose("factor", 1);
+        for (const auto& [task, shape] :
+             {std::pair{Task::Upscale, Shape{3, 63, 78}}, {Task::Demosaic, m_clean.shape()}}) {
+            choose("task", static_cast<int>(task));
+            AWAIT(showsFinishedResult() && workspace().controller().problem()->observation.task == task);
+            const Problem& problem = *workspace().controller().problem();
+            QCOMPARE(shown().shape(), shape);
+            QVERIFY(psnr(shown(), problem.original) > psnr(problem.damaged, problem.original) + 2);
+        }
+    }
+
     void beatsTotalVariationOnEveryDegradation()
     {
         startPaused(Task::Denoise);

@@ -22,10 +22,13 @@ constexpr double percent = 100;
 
 DamagePanel::DamagePanel(QWidget* parent)
     : QWidget(parent), m_mode(new Segments({tr("Damage it for me"), tr("Already damaged")})),
-      m_task(comboBox("task", {tr("Gaussian noise"), tr("Salt and pepper"), tr("Missing pixels"), tr("Blur")})),
-      m_missing(comboBox("missing", {tr("Scattered pixels"), tr("Whole rows")})),
+      m_task(comboBox("task", {tr("Gaussian noise"), tr("Salt and pepper"), tr("Missing pixels"), tr("Blur"),
+                               tr("Low resolution"), tr("Bayer mosaic")})),
+      m_missing(comboBox("missing", {tr("Scattered pixels"), tr("Whole rows"), tr("Holes"), tr("Scratches")})),
       m_blur(comboBox("blur", {tr("Camera shake"), tr("Gaussian"), tr("Out of focus"), tr("From a kernel file")})),
-      m_boundary(comboBox("boundary", {tr("Unknown, as in a photo"), tr("Periodic")})), m_file(new QPushButton),
+      m_boundary(comboBox("boundary", {tr("Unknown, as in a photo"), tr("Periodic")})),
+      m_factor(comboBox("factor", {"× 2", "× 3", "× 4"})),
+      m_pattern(comboBox("pattern", {"RGGB", "BGGR", "GRBG", "GBRG"})), m_file(new QPushButton),
       m_probability(new NumberSlider(tr("Share damaged"), {0, 95}, " %")),
       m_blurSize(new NumberSlider(tr("Size"), {3, 51}, tr(" px"))),
       m_sigma(new NumberSlider(tr("Noise level σ"), {0, 100, false, 1})),
@@ -56,8 +59,8 @@ void DamagePanel::buildLayout()
     QVBoxLayout* column = startSection(this, tr("Damage"));
     for (QWidget* row : std::initializer_list<QWidget*>{
              m_mode, labelled(tr("Kind"), m_task), labelled(tr("Pattern"), m_missing), labelled(tr("Shape"), m_blur),
-             labelled(tr("File"), m_file), labelled(tr("Borders"), m_boundary), m_probability, m_blurSize, m_sigma,
-             m_perChannel})
+             labelled(tr("File"), m_file), labelled(tr("Borders"), m_boundary), labelled(tr("Factor"), m_factor),
+             labelled(tr("Pattern"), m_pattern), m_probability, m_blurSize, m_sigma, m_perChannel})
         column->addWidget(row);
 }
 
@@ -73,7 +76,11 @@ void DamagePanel::connectControls()
     };
     connect(m_mode, &Segments::changed, this, takeNewKind);
     connect(m_task, &QComboBox::currentIndexChanged, this, takeNewKind);
-    for (const QComboBox* box : {m_missing, m_blur, m_boundary})
+    connect(m_missing, &QComboBox::currentIndexChanged, this, [this, takeEdit] {
+        resetProbability();
+        takeEdit();
+    });
+    for (const QComboBox* box : {m_blur, m_boundary, m_factor, m_pattern})
         connect(box, &QComboBox::currentIndexChanged, this, takeEdit);
     for (const NumberSlider* slider : {m_probability, m_blurSize, m_sigma})
         connect(slider, &NumberSlider::edited, this, &DamagePanel::edited);
@@ -99,6 +106,8 @@ DamageSettings DamagePanel::settings() const
 {
     DamageSettings settings{simulating(), {{}, task(), m_sigma->value()}, {}};
     settings.kind.boundary = static_cast<Boundary>(m_boundary->currentIndex());
+    settings.kind.factor = m_factor->currentIndex() + 2;
+    settings.kind.pattern = static_cast<BayerPattern>(m_pattern->currentIndex());
     settings.generateKernel = m_blur->currentIndex() != kernelFileItem;
     if (task() == Task::Inpaint && !simulating())
         settings.kind.mask = m_mask.image;
@@ -170,7 +179,13 @@ void DamagePanel::resetNumbers()
     m_sigma->offerAutomatic(estimated);
     m_sigma->setValue(estimated ? std::nullopt : std::optional(defaultSigma(task())));
     m_sigma->setSliderRange(0, task() == Task::Denoise ? 100 : 20);
-    m_probability->setValue(defaultProbability(task()) * percent);
+    resetProbability();
+}
+
+void DamagePanel::resetProbability()
+{
+    m_probability->setValue(defaultProbability(task(), static_cast<MissingPattern>(m_missing->currentIndex()))
+                            * percent);
 }
 
 void DamagePanel::showRelevantRows()
@@ -183,8 +198,11 @@ void DamagePanel::showRelevantRows()
     m_blur->parentWidget()->setVisible(simulating() && deblur);
     m_file->parentWidget()->setVisible((deblur && !generated) || (inpaint && !simulating()));
     m_boundary->parentWidget()->setVisible(deblur);
+    m_factor->parentWidget()->setVisible(task() == Task::Upscale);
+    m_pattern->parentWidget()->setVisible(task() == Task::Demosaic);
     m_probability->setVisible(scattered);
-    m_perChannel->setVisible(scattered && m_picture.channels() > 1);
+    const bool drawn = inpaint && m_missing->currentIndex() >= static_cast<int>(MissingPattern::Holes);
+    m_perChannel->setVisible(scattered && !drawn && m_picture.channels() > 1);
     m_blurSize->setVisible(deblur && generated);
 
     const QString name = (inpaint ? m_mask : m_kernel).name;

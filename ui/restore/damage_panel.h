@@ -45,6 +45,7 @@ private:
     void connectControls();
     void openInput(const Path& file, Task task);
     void resetNumbers();
+    void resetProbability();
     void showRelevantRows();
     [[nodiscard]] bool simulating() const;
     [[nodiscard]] Task task() const;
@@ -54,6 +55,8 @@ private:
     QComboBox* m_missing;
     QComboBox* m_blur;
     QComboBox* m_boundary;
+    QComboBox* m_factor;
+    QComboBox* m_pattern;
     QPushButton* m_file;
     NumberSlider* m_probability;
     NumberSlider* m_blurSize;

@@ -27,8 +27,8 @@ bool needsOriginal(Layer layer)
 Slide LayerRenderer::render(Layer layer, const Problem& problem, const std::optional<Frame>& frame)
 {
     const ColourScale& scale = problem.source.scale;
-    const Image original = problem.original();
-    const Image& current = frame ? frame->picture : problem.observation.image;
+    const Image& original = problem.original;
+    const Image& current = frame ? frame->picture : problem.damaged;
     if (layer == Layer::Energy && frame)
         return {nameOf(layer), display(layer, frame->energyMap, {robustRange(frame->energyMap), true})};
     if (layer == Layer::Error && !original.empty()) {
@@ -41,7 +41,7 @@ Slide LayerRenderer::render(Layer layer, const Problem& problem, const std::opti
         return {nameOf(layer), display(layer, original, scale)};
     if (layer == Layer::Current && frame)
         return {nameOf(layer), display(layer, current, scale)};
-    return {nameOf(Layer::Degraded), display(Layer::Degraded, problem.observation.image, scale)};
+    return {nameOf(Layer::Degraded), display(Layer::Degraded, problem.damaged, scale)};
 }
 
 DisplayImage LayerRenderer::display(Layer layer, const Image& values, const ColourScale& scale)

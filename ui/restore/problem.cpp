@@ -30,16 +30,32 @@ QString DamageSettings::missingInput() const
 bool DamageSettings::sameProblem(const DamageSettings& other) const
 {
     const bool sameOperator = kind.task == other.kind.task && kind.mask.isSame(other.kind.mask)
-                              && kind.kernel.isSame(other.kind.kernel) && kind.boundary == other.kind.boundary;
+                              && kind.kernel.isSame(other.kind.kernel) && kind.boundary == other.kind.boundary
+                              && kind.factor == other.kind.factor && kind.pattern == other.kind.pattern;
     const bool samePixels =
         !simulate
         || (kind.sigma == other.kind.sigma && options == other.options && generateKernel == other.generateKernel);
     return simulate == other.simulate && sameOperator && samePixels;
 }
 
+void Problem::observe()
+{
+    Observation seen = damage.kind;
+    seen.image = source.picture.pixels;
+    if (damage.simulate)
+        original = groundTruth(seen);
+    if (damage.missingInput().isEmpty()) {
+        if (damage.simulate)
+            seen = degrade(seen, damage.options);
+        requireConsistent(seen);
+    }
+    damaged = preview(seen);
+    observation = seen;
+}
+
 RestoreRequest Problem::request(std::optional<double> sigma, const RestoreOptions& options) const
 {
-    RestoreRequest request{observation, options, {}, original()};
+    RestoreRequest request{observation, options, {}, original};
     if (!damage.simulate)
         request.observation.sigma = sigma;
     return request;

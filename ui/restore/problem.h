@@ -40,16 +40,17 @@ struct DamageSettings {
 struct Problem {
     Problem(Source from, DamageSettings with) : source(std::move(from)), damage(std::move(with)) {}
 
-    /// The ground truth, if there is one.
-    [[nodiscard]] Image original() const { return damage.simulate ? source.picture.pixels : Image(); }
+    /// For the solver's thread, once, before the window is told of this problem.
+    void observe();
 
     /// `sigma` is the noise level as the user now gives it, which does not apply to simulated damage.
     [[nodiscard]] RestoreRequest request(std::optional<double> sigma, const RestoreOptions& options) const;
 
     const Source source;
     const DamageSettings damage;
-    /// Made once by the solver's thread, before the window is told of this problem.
     Observation observation;
+    Image damaged;  ///< The observation in the restored picture's shape.
+    Image original; ///< The ground truth, if there is one.
     Timeline timeline;
 };
 

@@ -1,17 +1,6 @@
 #include "ui/restore/restore_controller.h"
 
 namespace priorscope::ui {
-namespace {
-
-Observation observe(const Problem& problem)
-{
-    Observation observation = problem.damage.kind;
-    observation.image = problem.source.picture.pixels;
-    const bool damaging = problem.damage.simulate && problem.damage.missingInput().isEmpty();
-    return damaging ? degrade(observation, problem.damage.options) : observation;
-}
-
-} // namespace
 
 RestoreController::RestoreController(QObject* parent) : RunControl(parent)
 {
@@ -56,7 +45,7 @@ void RestoreController::launch(bool paused)
     m_worker.submit([this, runnable, problem = m_wanted, sigma = m_damage.kind.sigma,
                      options = m_options](const std::stop_token& stop) -> Worker::Delivery {
         if (problem->observation.image.empty())
-            problem->observation = observe(*problem);
+            problem->observe();
         m_worker.deliver(stop, [this, problem] {
             m_ready = problem;
             m_seenRevision = problem->timeline.revision();

@@ -164,7 +164,7 @@ void RestoreWorkspace::applySettings()
 void RestoreWorkspace::prepareRun()
 {
     const DamageSettings damage = m_damage->settings();
-    m_solver->prepareFor(damage.kind.task, m_source.picture.pixels.channels());
+    m_solver->prepareFor(damage.kind.task, damage.kind.task == Task::Demosaic ? 3 : m_source.picture.pixels.channels());
     m_scrubbedTo.reset();
     if (const QString prompt = damage.missingInput(); prompt.isEmpty())
         m_banner->hide();

@@ -5,6 +5,7 @@
 #include "ui/widgets/number_slider.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 
 namespace priorscope::ui {
@@ -16,7 +17,8 @@ constexpr double lambdaReach = 16;
 QString titleOf(Solver solver)
 {
     return QStringList{SolverPanel::tr("Proximal gradient"), SolverPanel::tr("One step"),
-                       SolverPanel::tr("Its trained steps"), SolverPanel::tr("Primal-dual")}
+                       SolverPanel::tr("Its trained steps"), SolverPanel::tr("Primal-dual"),
+                       SolverPanel::tr("Accelerated"),       SolverPanel::tr("Closed form")}
         .at(static_cast<int>(solver));
 }
 
@@ -24,7 +26,8 @@ QString titleOf(Solver solver)
 
 SolverPanel::SolverPanel(PriorLibrary& library, QWidget* parent)
     : QWidget(parent), m_library(library), m_prior(new PriorBox(library, "prior")), m_solver(comboBox("solver")),
-      m_lambda(new NumberSlider(tr("Data weight λ"), {1 / lambdaReach, lambdaReach, true})), m_mu(new MuControl)
+      m_lambda(new NumberSlider(tr("Data weight λ"), {1 / lambdaReach, lambdaReach, true})), m_mu(new MuControl),
+      m_best(new QCheckBox(tr("Best quality, 8 times slower")))
 {
     const OptionInfo lambda = optionInfo<RestoreOptions>("lambda");
     m_lambda->setObjectName("lambda");
@@ -46,6 +49,7 @@ SolverPanel::SolverPanel(PriorLibrary& library, QWidget* parent)
     QVBoxLayout* column = startSection(this, tr("Restoration"));
     column->addWidget(labelled(tr("Prior"), m_prior));
     column->addWidget(labelled(tr("Solver"), m_solver));
+    column->addWidget(m_best);
     column->addLayout(weight);
     column->addSpacing(4);
     column->addWidget(m_mu);
@@ -70,12 +74,18 @@ SolverPanel::SolverPanel(PriorLibrary& library, QWidget* parent)
         }
         emit edited();
     });
+    m_best->setToolTip(helpText(optionInfo<RestoreOptions>("quality")));
+    connect(m_best, &QCheckBox::clicked, this, &SolverPanel::edited);
     connect(m_lambda, &NumberSlider::edited, this, &SolverPanel::edited);
 }
 
 RestoreOptions SolverPanel::options() const
 {
-    return {choiceOf(m_prior->prior()), static_cast<Solver>(m_solver->currentData().toInt()), m_lambda->value()};
+    return {choiceOf(m_prior->prior()),
+            static_cast<Solver>(m_solver->currentData().toInt()),
+            m_lambda->value(),
+            {},
+            m_best->isChecked() ? Quality::Best : Quality::Normal};
 }
 
 void SolverPanel::prepareFor(Task task, int channels)
@@ -109,11 +119,12 @@ void SolverPanel::offerSolvers()
 {
     showMu();
     const PriorFamily family = m_prior->prior().family;
+    m_best->setVisible(hasNoiseScale(family));
     m_solver->clear();
     for (const Solver solver : solversFor(family, m_task))
         m_solver->addItem(titleOf(solver), static_cast<int>(solver));
     // The one-step solver leaves nothing to watch.
-    if (denoisesInOneStep(family))
+    if (denoisesInOneStep(family) && m_task == Task::Denoise)
         m_solver->setCurrentIndex(m_solver->findData(static_cast<int>(Solver::ProximalGradient)));
     // Lambda has another scale for each prior, solver and task.
     m_lambda->setValue(std::nullopt);

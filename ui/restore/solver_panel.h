@@ -5,6 +5,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QComboBox;
 
 namespace priorscope::ui {
@@ -43,6 +44,7 @@ private:
     QComboBox* m_solver;
     NumberSlider* m_lambda;
     MuControl* m_mu;
+    QCheckBox* m_best;
     Task m_task = Task::Denoise;
     int m_channels = 3;
 };

@@ -137,7 +137,7 @@ void TrainForm::refreshPriors()
         return [this, priors = listPriors()] {
             for (const PriorInfo& prior : priors) {
                 const QString name = QString::fromStdString(prior.name);
-                if (prior.family != PriorFamily::TotalVariation && m_parent->findData(name) < 0)
+                if (hasWeights(prior.family) && m_parent->findData(name) < 0)
                     m_parent->insertItem(m_parent->count() - 1, name, name);
             }
         };

@@ -102,6 +102,7 @@ public:
         if (strength > 1e-6 && strength < 1e9) // a collapsed prior has no such step
             assessment.traits.strength = strength;
         assessment.psnr = psnrOf(noisy.sub(gradient, 1 / assessment.traits.strength), heldOut.clean);
+        assessment.traits.frame.centre += m_chains.lift / greyLevels;
         return assessment;
     }
 

@@ -10,7 +10,7 @@ Tile observedTile(const Observation& observation, ValueRange range)
 {
     const QString caption = View::tr("Observed");
     if (observation.task != Task::Inpaint || observation.mask.channels() != 1 || observation.image.channels() > 3)
-        return pictureTile(caption, observation.image, range);
+        return pictureTile(caption, preview(observation), range);
     const Image colour = withChannels(observation.image, 3);
     const std::span<const float> missing = observation.mask.values();
     std::vector<float> values(colour.values().begin(), colour.values().end());

@@ -4,6 +4,14 @@
 #include "ui/restore/problem.h"
 
 namespace priorscope::ui {
+namespace {
+
+int enlargementOf(const Observation& observation)
+{
+    return restoredShape(observation).width / observation.image.width();
+}
+
+} // namespace
 
 UncertaintyView::UncertaintyView()
     : View({tr("Uncertainty"),
@@ -26,6 +34,8 @@ void UncertaintyView::setProblem(const std::optional<RestoreRequest>& problem, s
     if (!problem)
         return;
     const Image& picture = problem->observation.image;
+    if (centre)
+        *centre /= enlargementOf(problem->observation);
     if (const Specimens& old = m_region->specimens(); !centre && old.whole.shape().sameSize(picture.shape()))
         centre = old.region.center();
     m_region->setPicture(picture, displayRange(picture), false, centre);
@@ -47,10 +57,14 @@ Recipe UncertaintyView::prepare(const Inputs& inputs)
         RestoreRequest request = whole;
         // The whole picture tells its noise level better than a part does.
         request.observation.sigma = noiseLevelOf(whole.observation);
-        const QRect& area = part.region;
+        QRect area = part.region;
+        if (whole.observation.task == Task::Demosaic)
+            area.translate(-(area.left() % 2), -(area.top() % 2));
+        const int factor = enlargementOf(whole.observation);
         request.observation = crop(request.observation, area.top(), area.left(), area.height(), area.width());
         if (!whole.reference.empty())
-            request.reference = crop(whole.reference, area.top(), area.left(), area.height(), area.width());
+            request.reference = crop(whole.reference, area.top() * factor, area.left() * factor, area.height() * factor,
+                                     area.width() * factor);
         // Restore's solver and lambda are for its own prior.
         if (prior != whole.options.prior)
             request.options = {prior};
