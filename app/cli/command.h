@@ -49,7 +49,8 @@ template <class Field> CLI::Option* addFlag(CLI::App& command, Field& field, con
     const std::string flag = fmt::format("--{}", info.name);
     const std::string help(info.help);
     if constexpr (std::is_same_v<Value, bool>) {
-        const std::string names = field != false ? fmt::format("{},!--no-{}", flag, info.name) : flag;
+        const std::string names =
+            fieldToJson(field) != Json(false) ? fmt::format("{},!--no-{}", flag, info.name) : flag;
         return command.add_flag_function(names, [&field](std::int64_t votes) { field = votes > 0; }, help);
     } else if constexpr (std::is_enum_v<Value>) {
         const auto assign = [&field, flag](const std::string& text) { field = parseEnum<Value>(text, flag); };

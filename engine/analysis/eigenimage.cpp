@@ -95,7 +95,7 @@ private:
         const at::Tensor y = Random(0, 0, m_density.device()).uniform(m_start.sizes()).mul(0.25);
         const at::Tensor gradients = m_density.evaluate(y).gradient;
         const at::Tensor shifted = m_density.evaluate(y.add(0.5)).gradient;
-        const double size = gradients.abs().mean().item<double>();
+        const auto size = gradients.abs().mean().item<double>();
         return shifted.sub(gradients).abs().mean().item<double>() <= 1e-3 * size
                && std::abs(gradients.mean().item<double>()) <= 1e-3 * size;
     }

@@ -25,6 +25,7 @@ std::string causeOf(const std::exception& error)
 
 class Scripted final : public Regulariser {
 public:
+    // NOLINTNEXTLINE(modernize-pass-by-value): older LibTorch cannot move one
     Scripted(const torch::jit::Module& module, std::string name) : m_module(module), m_name(std::move(name)) {}
 
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& request) const override

@@ -23,7 +23,7 @@ Image randomMask(const Shape& shape, MissingPattern missing, double probability,
 /// What the camera sees, before noise and before anything goes missing.
 at::Tensor sensed(const Observation& clean)
 {
-    const at::Tensor y = toTensor(groundTruth(clean));
+    at::Tensor y = toTensor(groundTruth(clean));
     const auto [channels, height, width] = clean.image.shape();
     if (clean.task == Task::Upscale) {
         if (std::min(height, width) < clean.factor)

@@ -12,6 +12,7 @@ struct Schedule {
     int steps;
     double momentum; ///< For the accelerated solver.
 };
+
 class Planner {
 public:
     Planner(Solver solver, Task task, Boundary boundary, double sigma, const RestoreOptions& options)

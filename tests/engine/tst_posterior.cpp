@@ -32,7 +32,7 @@ void expectVariance(const PosteriorState& state, const at::Tensor& chosen, doubl
 
 class GaussianPosterior : public ::testing::Test {
 protected:
-    PosteriorState sample(const Observation& observation, const RestoreOptions& options = {}) const
+    static PosteriorState sample(const Observation& observation, const RestoreOptions& options = {})
     {
         return finish(
             startPosterior(gaussianPrior(priorMean, std::sqrt(priorVariance)), {observation, options}, {samples, 20}));

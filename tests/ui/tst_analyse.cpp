@@ -238,6 +238,14 @@ private slots:
         QCOMPARE(controller().recording()->names(), QStringList{"natural"});
         QCOMPARE(shown().tiles.at(2).caption, QString("Deviation"));
         QCOMPARE(shown().tiles.at(2).image.size(), QSize(40, 24));
+
+        // It follows a change in Restore.
+        m_window->findChild<Segments*>("workspace")->setCurrent(0);
+        m_window->workspace().findChild<QComboBox*>("task")->setCurrentIndex(static_cast<int>(Task::Upscale));
+        AWAIT(m_window->workspace().request().value_or(RestoreRequest()).observation.task == Task::Upscale);
+        go(Uncertainty);
+        AWAIT(showsNewest());
+        QCOMPARE(shown().tiles.front().image.size(), QSize(80, 48));
     }
 
     void aModuleRunsOnlyOnceItIsTrusted()

@@ -327,6 +327,10 @@ void AnalyseWorkspace::refresh()
 void AnalyseWorkspace::showEvent(QShowEvent* /*event*/)
 {
     m_board->setFocus();
+    if (m_showsUncertainty && !m_uncertainty->holds(m_problem())) {
+        takeProblem({});
+        m_stale = true;
+    }
     if (m_stale)
         launch();
     else if (std::exchange(m_resumeWhenShown, false))

@@ -90,6 +90,12 @@ BoardLayout::BoardLayout(std::shared_ptr<const Moment> moment, std::optional<std
     }
     m_gap = m_captionHeight > 0 ? 6 : 3;
 
+    if (const Grid grid = bestGrid(); grid.cellWidth > 0)
+        place(grid);
+}
+
+BoardLayout::Grid BoardLayout::bestGrid() const
+{
     const auto priors = static_cast<int>(m_moment->exhibits.size());
     Grid best;
     for (int panelColumns = 1; panelColumns <= priors; ++panelColumns) {
@@ -106,8 +112,7 @@ BoardLayout::BoardLayout(std::shared_ptr<const Moment> moment, std::optional<std
                 best = grid;
         }
     }
-    if (best.cellWidth > 0)
-        place(best);
+    return best;
 }
 
 BoardLayout::Grid BoardLayout::gridWith(int panelColumns, int tileColumns) const

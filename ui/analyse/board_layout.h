@@ -39,6 +39,7 @@ private:
         double noteHeight = 0;
     };
 
+    [[nodiscard]] Grid bestGrid() const;
     [[nodiscard]] Grid gridWith(int panelColumns, int tileColumns) const;
     void place(const Grid& grid);
     void paintTile(QPainter& painter, const Place& place, const Colours& colours) const;

@@ -86,7 +86,7 @@ std::vector<int> PriorPicker::siblings() const
         if (m_library.at(index).mu && shareData(m_library.at(index), m_rows.front().box->prior()))
             found.push_back(index);
     }
-    std::ranges::stable_sort(found, {}, [&](int index) { return m_library.at(index).mu; });
+    std::ranges::sort(found, {}, [&](int index) { return std::pair{m_library.at(index).mu, index}; });
     return found;
 }
 

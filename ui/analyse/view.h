@@ -104,10 +104,10 @@ private:
 };
 
 /// An experiment that advances `analysis`, and shows what `draw` makes of its state.
-template <class Engine> Experiment experimentOn(std::shared_ptr<Engine> analysis, auto draw)
+template <class Engine> Experiment experimentOn(const std::shared_ptr<Engine>& analysis, auto draw)
 {
     return {[analysis] { return analysis->advance(); },
-            [analysis, draw]() mutable {
+            [analysis, draw = std::move(draw)]() mutable {
                 Exhibit exhibit = draw(analysis->state());
                 exhibit.caveat = QString::fromStdString(analysis->caveat());
                 return exhibit;

@@ -37,15 +37,15 @@ signals:
     void failed(const QString& message);
 
 protected:
+    void setState(State state);
+    [[nodiscard]] Pacer& pacer() { return m_pacer; }
+
+private:
     virtual void restart(bool paused) = 0;
     virtual void cancel() = 0;
     /// Emits progressed() if there is something new to show.
     virtual void checkProgress() = 0;
 
-    void setState(State state);
-    [[nodiscard]] Pacer& pacer() { return m_pacer; }
-
-private:
     State m_state = State::Empty;
     QTimer m_poll;
     Pacer m_pacer;

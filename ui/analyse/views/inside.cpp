@@ -88,7 +88,7 @@ Experiment inspectLive(const Subject& subject, const std::shared_ptr<const Live<
 
 class InsideView final : public View {
 public:
-    InsideView()
+    InsideView() // NOLINT(bugprone-random-generator-seed): prepare() seeds the noise
         : View({tr("Inside"),
                 tr("The energy is bright where the prior objects to the picture. The gradient is light where it would "
                    "darken "
@@ -132,7 +132,7 @@ private:
     NumberSlider* m_width;
     std::shared_ptr<Live<Image>> m_canvas = std::make_shared<Live<Image>>();
     QPointF m_last;
-    std::mt19937 m_random; // NOLINT(bugprone-random-generator-seed): prepare() seeds it
+    std::mt19937 m_random;
 };
 
 } // namespace

@@ -107,6 +107,7 @@ public:
             const int side = corners.front().shape().pixels() > 1024 ? 17 : 25;
             const std::shared_ptr slice = startSlice(inputs.open(prior, corners.front()), corners, side, stop);
             std::vector<Tile> tiles;
+            tiles.reserve(corners.size());
             for (char name = 'A'; const Image& corner : corners)
                 tiles.push_back(pictureTile(QChar(name++), withChannels(corner, slice->state().picture.channels())));
             Experiment experiment = experimentOn(slice, MapDrawer(tiles));

@@ -41,6 +41,26 @@ void UncertaintyView::setProblem(const std::optional<RestoreRequest>& problem, s
     m_region->setPicture(picture, displayRange(picture), false, centre);
 }
 
+bool UncertaintyView::holds(const std::optional<RestoreRequest>& problem) const
+{
+    if (!problem || !m_problem)
+        return !problem && !m_problem;
+    const auto settingsOf = [](const RestoreRequest& request) {
+        const Observation& seen = request.observation;
+        return std::tuple{seen.task,
+                          seen.sigma,
+                          seen.boundary,
+                          seen.factor,
+                          seen.pattern,
+                          request.options.prior,
+                          request.options.lambda};
+    };
+    const Observation& ours = m_problem->observation;
+    const Observation& theirs = problem->observation;
+    return settingsOf(*m_problem) == settingsOf(*problem) && ours.image.isSame(theirs.image)
+           && ours.mask.isSame(theirs.mask) && ours.kernel.isSame(theirs.kernel);
+}
+
 QString UncertaintyView::missingInput() const
 {
     return tr("This view samples the problem that is set up in Restore. Open a picture there, and give its mask or "

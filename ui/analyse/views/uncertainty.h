@@ -13,6 +13,8 @@ public:
     /// Emits no signal. The part that is sampled moves to `centre`, or stays if the picture's size does.
     void setProblem(const std::optional<RestoreRequest>& problem, std::optional<QPoint> centre);
 
+    [[nodiscard]] bool holds(const std::optional<RestoreRequest>& problem) const;
+
     [[nodiscard]] bool usesPicture() const override { return false; }
     [[nodiscard]] Recipe prepare(const Inputs& inputs) override;
     [[nodiscard]] QString missingInput() const override;
