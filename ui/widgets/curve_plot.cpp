@@ -247,6 +247,11 @@ QByteArray CurvePlot::toPdf() const
     m_plot->axisRect()->setAutoMargins(QCP::msAll);
     m_plot->xAxis->setLabel(m_axis);
     m_plot->yAxis->setLabel(m_title);
+    // In the corner that the first curve's end is farther from.
+    const double end = m_series.empty() ? 0 : m_series.front().y.value(m_series.front().y.size() - 1);
+    const bool endsHigh = m_plot->yAxis->coordToPixel(end) < m_plot->axisRect()->center().y();
+    m_plot->axisRect()->insetLayout()->setInsetAlignment(0,
+                                                         Qt::AlignRight | (endsHigh ? Qt::AlignBottom : Qt::AlignTop));
     m_plot->legend->setVisible(true);
     m_plot->legend->setBorderPen(Qt::NoPen);
     m_plot->legend->setBrush(QColor(255, 255, 255, 200));
