@@ -29,7 +29,7 @@ namespace priorscope::ui {
 class TrainTest : public QObject {
     Q_OBJECT
 
-    template <class T> [[nodiscard]] T* find(const QString& name = {}) const 
+    template <class T> [[nodiscard]] T* find(const QString& name = {}) const
     {
         T* own = m_window->training().findChild<T*>(name); // the workspaces share some names
         return own != nullptr ? own : m_window->findChild<T*>(name);
