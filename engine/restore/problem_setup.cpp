@@ -4,6 +4,7 @@
 #include "engine/problem/reduction.h"
 #include "engine/restore/clipping.h"
 #include "engine/restore/impulses.h"
+#include "engine/restore/noise_level.h"
 #include "engine/restore/smooth_fill.h"
 
 #include <ATen/ops/avg_pool2d.h>
@@ -27,6 +28,15 @@ at::Tensor firstDemosaic(const at::Tensor& x, const at::Tensor& known)
     const at::Tensor detail = smooth.sub(local).mul(known).sum(1, true);
     const at::Tensor guide = green(x).where(green(known), green(smooth).add(detail));
     return x.where(known, smoothFill(x.sub(guide), known).add(guide));
+}
+
+/// People raise sigma to smooth more, or for camera noise. Only noise that is really there has shifted the means.
+double clippedNoiseOf(const Image& image, const Plan& plan)
+{
+    constexpr double mostHidden = 1.7; // clipping itself lowers the estimate, by this much at black
+    if (plan.unclippedNoise == 0 || !isClipped(toTensor(image)))
+        return 0;
+    return std::min(plan.unclippedNoise, mostHidden * estimateNoiseLevel(image) / greyLevels);
 }
 
 /// A grey picture saved as RGB has the same noise in each channel, which a colour prior would take for detail.
@@ -95,11 +105,7 @@ ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, cons
     };
     if (observation.task == Task::Demosaic)
         return {x, fidelity, firstDemosaic(x, known)};
-    return {x,
-            fidelity,
-            known.defined() ? smoothFill(x, known) : x,
-            {},
-            plan.unclippedNoise > 0 && isClipped(x) ? plan.unclippedNoise : 0};
+    return {x, fidelity, known.defined() ? smoothFill(x, known) : x, {}, clippedNoiseOf(observation.image, plan)};
 }
 
 at::Tensor ProblemSetup::finished(const at::Tensor& canvas) const

@@ -91,6 +91,10 @@ TEST(Denoising, MakesUpForClippedNoise)
     };
     EXPECT_GT(biasOf(noisy.image), 6);
     EXPECT_NEAR(biasOf(Restorer().restore({noisy}).picture), 0, 1.5);
+
+    // Shadows that are only black, not noisy, stay where they are under any sigma.
+    const Image crushed = toImage(toTensor(dark).sub(toTensor(dark).mean()).clamp_min(0));
+    EXPECT_NEAR(biasOf(Restorer().restore({{crushed, Task::Denoise, 40}}).picture), biasOf(crushed), 0.3);
 }
 
 TEST(Denoising, AtBestQualityCommutesWithATurn)
