@@ -36,9 +36,9 @@ TEST(Priors, EveryListedPriorMatchesFiniteDifferences)
             continue;
         for (const int channels : info.channels) {
             const auto regulariser = Prior::load(info.name, channels, exactCpu).at(25);
-            EXPECT_LT(gradientMismatch(*regulariser, noisyScene({channels, 24, 31}), 5e-4),
-                      hasCorners(info.family) ? 1e-2 : 2e-3)
-                << info.name;
+            // A wavelet's corner is a single coefficient at zero, so the difference steps over many.
+            const double tolerance = info.family == PriorFamily::Wavelet ? 1e-2 : 2e-3;
+            EXPECT_LT(gradientMismatch(*regulariser, noisyScene({channels, 24, 31}), 5e-4), tolerance) << info.name;
         }
     }
 }
