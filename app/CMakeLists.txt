@@ -25,6 +25,7 @@ target_sources(priorscope-cli PRIVATE
     cli/grid_commands.cpp
     cli/landscape_command.cpp
     cli/posterior_command.cpp
+    cli/refine_commands.cpp
     cli/restore_command.cpp)
 target_link_libraries(priorscope-cli PRIVATE priorscope_engine)
 

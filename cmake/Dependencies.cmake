@@ -45,7 +45,10 @@ if(NOT PRIORSCOPE_CORE_ONLY)
     find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
     find_library(OPENCV_CORE_LIBRARY opencv_core REQUIRED)
     find_library(OPENCV_IMGPROC_LIBRARY opencv_imgproc REQUIRED)
+    # The shared video library loads OpenCV's neural networks and a second protobuf. The archive gives only DIS.
+    find_library(OPENCV_VIDEO_LIBRARY NAMES libopencv_video.a opencv_video REQUIRED)
     add_library(priorscope_opencv INTERFACE)
     target_include_directories(priorscope_opencv SYSTEM INTERFACE ${OPENCV_INCLUDE_DIR})
-    target_link_libraries(priorscope_opencv INTERFACE ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
+    target_link_libraries(priorscope_opencv INTERFACE
+        ${OPENCV_VIDEO_LIBRARY} ${OPENCV_IMGPROC_LIBRARY} ${OPENCV_CORE_LIBRARY})
 endif()

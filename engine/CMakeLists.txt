@@ -16,19 +16,23 @@ add_library(priorscope_core STATIC
     base/image.cpp
     base/random.cpp
     base/tensor_image.cpp
+    base/tiles.cpp
     bench/benchmarks.cpp
     data/dataset.cpp
     data/generated.cpp
     data/named_datasets.cpp
     data/patch_source.cpp
+    formats/flo.cpp
     formats/idx.cpp
     formats/npy.cpp
+    formats/pfm.cpp
     formats/pickle.cpp
     formats/pth.cpp
     formats/safetensors.cpp
     priors/catalogue.cpp
     priors/classical.cpp
     priors/energy_frame.cpp
+    priors/foe.cpp
     priors/prior.cpp
     priors/prior_file.cpp
     priors/script.cpp
@@ -37,6 +41,7 @@ add_library(priorscope_core STATIC
     priors/tiled_regulariser.cpp
     priors/total_variation.cpp
     priors/wavelet.cpp
+    priors/weights.cpp
     problem/conjugate_gradients.cpp
     problem/data_term.cpp
     problem/fidelity.cpp
@@ -61,6 +66,12 @@ add_library(priorscope_core STATIC
     solvers/descent.cpp
     solvers/primal_dual.cpp
     solvers/proximal_gradient.cpp
+    solvers/structured.cpp
+    structured/network.cpp
+    structured/regularisers.cpp
+    structured/run.cpp
+    structured/unrolling.cpp
+    structured/weights.cpp
     tdv/architecture.cpp
     tdv/fused_tdv.cpp
     tdv/kernel/packing.cpp
@@ -76,11 +87,12 @@ add_library(priorscope_core STATIC
     train/objectives/discriminative.cpp
     train/objectives/generative.cpp
     train/objectives/score_matching.cpp
+    train/objectives/structured.cpp
     train/optimiser.cpp
     train/presets.cpp
+    train/prior_model.cpp
     train/run_files.cpp
     train/settings.cpp
-    train/tdv_model.cpp
     train/train_record.cpp
     train/trainer.cpp)
 target_link_libraries(priorscope_core
@@ -99,6 +111,16 @@ endif()
 # The core, with picture files, display rendering and downloads.
 add_library(priorscope_engine STATIC
     data/download.cpp
+    fields/depth_evidence.cpp
+    fields/depth_file.cpp
+    fields/depth_fill.cpp
+    fields/field_rendering.cpp
+    fields/field_samples.cpp
+    fields/flow_evidence.cpp
+    fields/pair_data.cpp
+    fields/pairs.cpp
+    fields/refine.cpp
+    fields/scenes.cpp
     pictures/animation.cpp
     pictures/contours.cpp
     pictures/damage_files.cpp

@@ -30,6 +30,7 @@ add_google_test(core-tests
     engine/tst_problem.cpp
     engine/tst_restorer.cpp
     engine/tst_solvers.cpp
+    engine/tst_structured.cpp
     engine/tst_tasks.cpp
     engine/tst_tdv.cpp
     engine/tst_trainer.cpp)
@@ -52,12 +53,13 @@ if(PRIORSCOPE_CORE_ONLY)
 endif()
 
 add_google_test(picture-tests
-    pictures/tst_datasets.cpp pictures/tst_picture_file.cpp pictures/tst_scores.cpp cli/tst_cli.cpp)
+    pictures/tst_datasets.cpp pictures/tst_fields.cpp pictures/tst_picture_file.cpp pictures/tst_scores.cpp
+    cli/tst_cli.cpp)
 target_link_libraries(picture-tests PRIVATE priorscope_engine)
 target_compile_definitions(picture-tests PRIVATE PRIORSCOPE_CLI="$<TARGET_FILE:priorscope-cli>")
 add_dependencies(picture-tests priorscope-cli)
 
-foreach(name IN ITEMS analyse parts train window)
+foreach(name IN ITEMS analyse fields parts train window)
     add_executable(${name}-tests ui/tst_${name}.cpp)
     set_target_properties(${name}-tests PROPERTIES AUTOMOC ON)
     target_link_libraries(${name}-tests PRIVATE priorscope_ui priorscope_test_support Qt6::Test)

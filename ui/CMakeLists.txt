@@ -9,16 +9,23 @@ add_library(priorscope_ui STATIC
     analyse/prior_picker.cpp
     analyse/recording.cpp
     analyse/region_picker.cpp
+    analyse/structured_exhibit.cpp
     analyse/view.cpp
+    analyse/views/compare.cpp
     analyse/views/completion.cpp
     analyse/views/eigenimage.cpp
     analyse/views/inside.cpp
     analyse/views/landscape.cpp
     analyse/views/modes.cpp
     analyse/views/posterior_run.cpp
+    analyse/views/problem_view.cpp
     analyse/views/samples.cpp
     analyse/views/slice.cpp
     analyse/views/uncertainty.cpp
+    fields/field_job.cpp
+    fields/field_panel.cpp
+    fields/field_plots.cpp
+    fields/fields_workspace.cpp
     jobs/pacer.cpp
     jobs/run_control.cpp
     jobs/worker.cpp

@@ -2,6 +2,8 @@
 
 #include "engine/pictures/samples.h"
 #include "ui/analyse/analyse_workspace.h"
+#include "ui/fields/field_panel.h"
+#include "ui/fields/fields_workspace.h"
 #include "ui/priors/prior_library.h"
 #include "ui/restore/picture_panel.h"
 #include "ui/restore/restore_workspace.h"
@@ -31,6 +33,7 @@ namespace {
 constexpr int restorePage = 0;
 constexpr int analysePage = 1;
 constexpr int trainPage = 2;
+constexpr int fieldsPage = 3;
 constexpr const char* appearanceKey = "appearance";
 constexpr const char* geometryKey = "geometry";
 
@@ -58,8 +61,8 @@ void showInformation(QWidget* parent, const QString& title, const QString& html)
 MainWindow::MainWindow(QWidget* parent)
     : QMainWindow(parent), m_library(new PriorLibrary(this)), m_workspace(themedWorkspace(*m_library)),
       m_analysis(new AnalyseWorkspace(*m_library, [this] { return m_workspace->request(); })),
-      m_training(new TrainWorkspace), m_menus(new QMenuBar),
-      m_switch(new Segments({tr("Restore"), tr("Analyse"), tr("Train")}))
+      m_training(new TrainWorkspace), m_fields(new FieldsWorkspace), m_menus(new QMenuBar),
+      m_switch(new Segments({tr("Restore"), tr("Analyse"), tr("Train"), tr("Depth and flow")}))
 {
     addWorkspaces();
     setWindowIcon(QIcon(":/icons/priorscope.svg"));
@@ -95,6 +98,7 @@ void MainWindow::addWorkspaces()
     pages->addWidget(m_workspace);
     pages->addWidget(m_analysis);
     pages->addWidget(m_training);
+    pages->addWidget(m_fields);
     setCentralWidget(pages);
 
     m_switch->setObjectName("workspace");
@@ -113,20 +117,38 @@ void MainWindow::addWorkspaces()
         m_analysis->showUncertainty(m_workspace->viewer().view().centre.toPoint());
         m_switch->setCurrent(analysePage);
     });
+    connect(m_workspace, &RestoreWorkspace::comparisonRequested, this, [this] {
+        m_analysis->showComparison(m_workspace->viewer().view().centre.toPoint());
+        m_switch->setCurrent(analysePage);
+    });
+    connect(m_analysis, &AnalyseWorkspace::timingStarted, this, [this] {
+        if (m_workspace->controller().state() == RunControl::State::Running) {
+            m_workspace->controller().pause();
+            m_restoreWaits = true;
+        }
+    });
     connect(&m_workspace->pictures(), &PicturePanel::opened, this, [this] { m_switch->setCurrent(restorePage); });
     connect(&m_training->queue(), &JobQueue::finished, m_library, &PriorLibrary::refresh);
     connect(m_training, &TrainWorkspace::priorChosen, this, [this](const PriorInfo& prior, const Image& examples) {
-        m_switch->setCurrent(restorePage);
-        m_workspace->usePrior(prior, examples);
+        m_switch->setCurrent(prior.use == Use::Pictures ? restorePage : fieldsPage);
+        if (prior.use == Use::Pictures)
+            m_workspace->usePrior(prior, examples);
+        else
+            m_fields->useModel(prior);
     });
 }
 
 void MainWindow::showPage(int page)
 {
+    if (page == restorePage && std::exchange(m_restoreWaits, false)
+        && m_workspace->controller().state() == RunControl::State::Paused)
+        m_workspace->controller().run();
     for (QAction* action : m_restoreActions)
         action->setVisible(page == restorePage);
     for (QAction* action : m_analyseActions)
         action->setVisible(page == analysePage);
+    for (QAction* action : m_fieldsActions)
+        action->setVisible(page == fieldsPage);
 }
 
 PicturePanel& MainWindow::pictures() const
@@ -137,7 +159,12 @@ PicturePanel& MainWindow::pictures() const
 void MainWindow::addFileMenu()
 {
     QMenu* menu = m_menus->addMenu(tr("&File"));
-    menu->addAction(tr("&Open…"), QKeySequence::Open, this, [this] { pictures().browse(); });
+    menu->addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
+        if (m_switch->current() == fieldsPage)
+            m_fields->panel().browse();
+        else
+            pictures().browse();
+    });
     m_restoreActions << menu->addMenu(m_workspace->pictures().samplesMenu());
     m_analyseActions << menu->addMenu(m_analysis->pictures().samplesMenu());
     menu->addAction(tr("&Paste a picture"), QKeySequence::Paste, this, [this] {
@@ -151,6 +178,8 @@ void MainWindow::addFileMenu()
     m_restoreActions << menu->addAction(tr("&Copy what is shown"), QKeySequence::Copy, m_workspace,
                                         &RestoreWorkspace::copyShown);
     m_analyseActions << menu->addMenu(m_analysis->exportMenu());
+    m_fieldsActions << menu->addAction(tr("&Save the result…"), QKeySequence::Save, m_fields,
+                                       &FieldsWorkspace::browseToSave);
     menu->addSeparator();
     menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
 }
@@ -161,6 +190,7 @@ void MainWindow::addViewMenu()
     menu->addAction(tr("&Restore"), Qt::CTRL | Qt::Key_R, this, [this] { m_switch->setCurrent(restorePage); });
     menu->addAction(tr("A&nalyse"), Qt::CTRL | Qt::Key_E, this, [this] { m_switch->setCurrent(analysePage); });
     menu->addAction(tr("&Train"), Qt::CTRL | Qt::Key_T, this, [this] { m_switch->setCurrent(trainPage); });
+    menu->addAction(tr("&Depth and flow"), Qt::CTRL | Qt::Key_D, this, [this] { m_switch->setCurrent(fieldsPage); });
     menu->addSeparator();
     menu->addActions(m_workspace->viewActions());
     menu->addSeparator();
@@ -197,15 +227,21 @@ void MainWindow::addStatusBar()
     QLabel* readout = plainLabel();
     QLabel* status = plainLabel();
     QLabel* analysis = plainLabel();
+    QLabel* fields = plainLabel();
     QLabel* training = plainLabel();
     statusBar()->setSizeGripEnabled(false);
     statusBar()->addPermanentWidget(readout, 1);
     statusBar()->addPermanentWidget(training);
     statusBar()->addPermanentWidget(status);
     statusBar()->addPermanentWidget(analysis);
+    statusBar()->addPermanentWidget(fields);
     analysis->hide();
+    fields->hide();
+    connect(m_fields, &FieldsWorkspace::statusChanged, fields, &QLabel::setText);
+    connect(m_fields, &FieldsWorkspace::readoutChanged, readout, &QLabel::setText);
     connect(m_training, &TrainWorkspace::statusChanged, training, &QLabel::setText);
-    connect(m_switch, &Segments::changed, status, [status, analysis](int page) {
+    connect(m_switch, &Segments::changed, status, [status, analysis, fields](int page) {
+        fields->setVisible(page == fieldsPage);
         status->setVisible(page == restorePage);
         analysis->setVisible(page == analysePage);
     });
@@ -244,10 +280,16 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
     const QString file = event->mimeData()->urls().value(0).toLocalFile();
     const bool isPicture = std::ranges::count(readableExtensions(), extensionOf(toPath(file))) > 0;
-    if (m_switch->current() == trainPage && !file.isEmpty() && !isPicture)
+    if (m_switch->current() == trainPage && !file.isEmpty() && !isPicture) {
         m_training->form().chooseData(toPath(QDir::cleanPath(file)).string());
-    else
+    } else if (m_switch->current() == fieldsPage && !file.isEmpty()) {
+        std::vector<Path> files;
+        for (const QUrl& url : event->mimeData()->urls())
+            files.push_back(toPath(url.toLocalFile()));
+        m_fields->panel().open(files);
+    } else {
         pictures().openContent(*event->mimeData());
+    }
 }
 
 void MainWindow::closeEvent(QCloseEvent* event)

@@ -5,6 +5,7 @@
 namespace priorscope::ui {
 
 class AnalyseWorkspace;
+class FieldsWorkspace;
 class PicturePanel;
 class PriorLibrary;
 class RestoreWorkspace;
@@ -20,6 +21,7 @@ public:
     [[nodiscard]] RestoreWorkspace& workspace() const { return *m_workspace; }
     [[nodiscard]] AnalyseWorkspace& analysis() const { return *m_analysis; }
     [[nodiscard]] TrainWorkspace& training() const { return *m_training; }
+    [[nodiscard]] FieldsWorkspace& fields() const { return *m_fields; }
 
     /// Starts restoring `file`, or the first sample if it is empty.
     void start(const QString& file = {});
@@ -44,11 +46,14 @@ private:
     RestoreWorkspace* m_workspace;
     AnalyseWorkspace* m_analysis;
     TrainWorkspace* m_training;
+    FieldsWorkspace* m_fields;
     QMenuBar* m_menus;
     Segments* m_switch;
+    bool m_restoreWaits = false; ///< It was paused for a comparison.
     // Hidden, with their keys, in the other workspaces.
     QList<QAction*> m_restoreActions;
     QList<QAction*> m_analyseActions;
+    QList<QAction*> m_fieldsActions;
 };
 
 } // namespace priorscope::ui

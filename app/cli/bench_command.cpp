@@ -3,6 +3,10 @@
 #include "engine/bench/benchmarks.h"
 #include "engine/tdv/kernel/passes.h"
 
+#ifndef PRIORSCOPE_CORE_ONLY
+#include "engine/fields/field_samples.h"
+#endif
+
 namespace priorscope::cli {
 namespace {
 
@@ -11,6 +15,32 @@ struct Arguments {
     std::string instructionSet;
     ComputeOptions compute;
 };
+
+#ifdef PRIORSCOPE_CORE_ONLY
+std::vector<BenchmarkCase> fieldCases(const ComputeOptions& /*compute*/, const std::stop_token& /*stop*/)
+{
+    return {};
+}
+#else
+std::vector<BenchmarkCase> fieldCases(const ComputeOptions& compute, const std::stop_token& stop)
+{
+    std::vector<BenchmarkCase> cases;
+    const RefineOptions options{.compute = compute};
+    for (const auto& [height, width] : {std::pair{480, 640}, {1080, 1920}}) {
+        cases.push_back({fmt::format("depth-{}x{}", width, height), [=, height = height, width = width] {
+                             return [=, request = depthSample(height, width).request] {
+                                 refineDepth(request, options, stop);
+                             };
+                         }});
+        cases.push_back({fmt::format("flow-{}x{}", width, height), [=, height = height, width = width] {
+                             return [=, request = flowSample(height, width).request] {
+                                 refineFlow(request, options, stop);
+                             };
+                         }});
+    }
+    return cases;
+}
+#endif
 
 Report run(const Arguments& arguments, const std::stop_token& stop)
 {
@@ -24,7 +54,7 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
         table += fmt::format("\n{:<36}{:>10.4f}{:>10.0f}", result.name, result.seconds, result.peakMegabytes);
         progress.note("Timed " + result.name);
     };
-    runBenchmarks(arguments.only, arguments.compute, record, stop);
+    runBenchmarks(arguments.only, arguments.compute, fieldCases(arguments.compute, stop), record, stop);
     return {{{"instruction_set", instructions}, {"cases", cases}}, table};
 }
 

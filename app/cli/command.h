@@ -28,6 +28,8 @@ Action defineModes(CLI::App& command);
 Action defineEigenimage(CLI::App& command);
 Action defineLandscape(CLI::App& command);
 Action definePosterior(CLI::App& command);
+Action defineRefineDepth(CLI::App& command);
+Action defineRefineFlow(CLI::App& command);
 Action defineTrain(CLI::App& command);
 Action defineEvaluate(CLI::App& command);
 Action defineFitLambda(CLI::App& command);
@@ -43,14 +45,16 @@ template <class T> struct PlainType<std::optional<T>> {
     using Type = T;
 };
 
-template <class Field> CLI::Option* addFlag(CLI::App& command, Field& field, const OptionInfo& info)
+/// A switch also gets its --no- form if it `mayBeOn` without being given, or is on now.
+template <class Field>
+CLI::Option* addFlag(CLI::App& command, Field& field, const OptionInfo& info, bool mayBeOn = false)
 {
     using Value = PlainType<Field>::Type;
     const std::string flag = fmt::format("--{}", info.name);
     const std::string help(info.help);
     if constexpr (std::is_same_v<Value, bool>) {
         const std::string names =
-            fieldToJson(field) != Json(false) ? fmt::format("{},!--no-{}", flag, info.name) : flag;
+            mayBeOn || fieldToJson(field) != Json(false) ? fmt::format("{},!--no-{}", flag, info.name) : flag;
         return command.add_flag_function(names, [&field](std::int64_t votes) { field = votes > 0; }, help);
     } else if constexpr (std::is_enum_v<Value>) {
         const auto assign = [&field, flag](const std::string& text) { field = parseEnum<Value>(text, flag); };

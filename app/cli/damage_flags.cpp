@@ -2,7 +2,6 @@
 
 #include "app/cli/command.h"
 #include "engine/pictures/damage_files.h"
-#include "engine/restore/restore_options.h"
 
 namespace priorscope::cli {
 
@@ -33,8 +32,10 @@ Task DamageFlags::task() const
     return m_kernel.empty() ? Task::Denoise : Task::Deblur;
 }
 
-Observation DamageFlags::read() const
+Observation DamageFlags::read(Protocol protocol) const
 {
+    if (protocol == Protocol::Thesis && m_boundary == Boundary::Unknown)
+        throw UsageError("The protocol thesis has periodic borders. Leave out --boundary or --protocol.");
     for (const auto& [given, flag, owner] : {std::tuple{!m_mask.empty(), "mask", Task::Inpaint},
                                              {!m_kernel.empty(), "kernel", Task::Deblur},
                                              {m_factor.has_value(), "factor", Task::Upscale},
@@ -48,7 +49,7 @@ Observation DamageFlags::read() const
             m_sigma,
             m_mask.empty() ? Image() : readMask(m_mask),
             m_kernel.empty() ? Image() : readKernel(m_kernel),
-            m_boundary,
+            m_boundary.value_or(protocol == Protocol::Thesis ? Boundary::Periodic : Boundary::Unknown),
             m_factor.value_or(Observation().factor),
             m_pattern.value_or(Observation().pattern)};
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/restore/observation.h"
+#include "engine/restore/restore_options.h"
 
 #include <CLI/CLI.hpp>
 
@@ -14,7 +14,7 @@ public:
     void addTo(CLI::App& command, std::string_view sigmaDefault);
 
     /// An Observation that lacks only its image. Reads the mask and the kernel.
-    [[nodiscard]] Observation read() const;
+    [[nodiscard]] Observation read(Protocol protocol = Protocol::Default) const;
 
 private:
     [[nodiscard]] Task task() const;
@@ -23,7 +23,7 @@ private:
     std::optional<double> m_sigma;
     std::string m_mask;
     std::string m_kernel;
-    Boundary m_boundary = Boundary::Unknown;
+    std::optional<Boundary> m_boundary;
     std::optional<int> m_factor;
     std::optional<BayerPattern> m_pattern;
 };

@@ -24,7 +24,7 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
 {
     if (!arguments.csv.empty())
         requireWritable(arguments.csv);
-    RestoreRequest request{arguments.kind.read(), arguments.options, arguments.compute};
+    RestoreRequest request{arguments.kind.read(arguments.options.protocol), arguments.options, arguments.compute};
     const std::vector<TestPicture> pictures = listTestSet(arguments.data, arguments.testSet);
     const auto count = static_cast<double>(pictures.size());
 
@@ -70,7 +70,8 @@ Report fit(const Arguments& arguments, const std::stop_token& stop)
     };
     const LambdaFit found =
         fitLambda(listTestSet(arguments.data, arguments.testSet),
-                  {arguments.kind.read(), arguments.options, arguments.compute}, arguments.damage, show, stop);
+                  {arguments.kind.read(arguments.options.protocol), arguments.options, arguments.compute},
+                  arguments.damage, show, stop);
     Json trials = Json::array();
     std::string table = "lambda,psnr\n";
     for (const auto& [lambda, decibels] : found.psnr) {

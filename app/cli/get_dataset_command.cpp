@@ -16,7 +16,7 @@ Action defineGetDataset(CLI::App& command)
 
     return [arguments](const std::stop_token& stop) {
         const NamedDataset* dataset = findNamedDataset(arguments->name);
-        if (dataset == nullptr || dataset->generate != nullptr)
+        if (dataset == nullptr || dataset->download.addresses.empty())
             throw UsageError("NAME is \"{}\", but must be mnist, fashion or bsds500.", arguments->name);
         if (!dataset->isAvailable()) {
             Download download = dataset->download;

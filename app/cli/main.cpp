@@ -37,6 +37,10 @@ constexpr std::array commands{
             "photos/ --task denoise --sigma 25 --csv scores.csv"},
     Command{"fit-lambda", defineFitLambda, "Find the lambda that restores your clean examples best.",
             "photos/ --task deblur --kernel shake.png --prior tv"},
+    Command{"refine-depth", defineRefineDepth, "Remove a depth map's noise, and fill its holes.",
+            "depth.png refined.png --guide colour.png"},
+    Command{"refine-flow", defineRefineFlow, "Find the optical flow between two frames, and refine it.",
+            "frame1.png frame2.png flow.flo --wheel flow.png"},
     Command{"demo", defineDemo, "Restore the sample, and write it before and after.", "before-and-after.png"},
     Command{"get-dataset", defineGetDataset, "Download a dataset to train on.", "mnist"},
 #endif

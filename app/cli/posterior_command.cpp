@@ -45,7 +45,8 @@ Report run(Arguments& arguments, const std::stop_token& stop)
     }
     arguments.files.requireDestinations();
     const Picture picture = readPicture(arguments.input);
-    RestoreRequest request{arguments.damage.read(), arguments.restoration, arguments.compute};
+    RestoreRequest request{arguments.damage.read(arguments.restoration.protocol), arguments.restoration,
+                           arguments.compute};
     request.observation.image = picture.pixels;
     const Image truth = arguments.reference.empty() ? Image() : readPicture(arguments.reference).pixels;
     if (!truth.empty())

@@ -41,7 +41,8 @@ Json historyJson(const std::vector<Iteration>& history)
 class RestoreJob {
 public:
     RestoreJob(const Arguments& arguments, std::stop_token stop)
-        : m_request{arguments.damage.read(), arguments.options, arguments.compute}, m_stop(std::move(stop))
+        : m_request{arguments.damage.read(arguments.options.protocol), arguments.options, arguments.compute},
+          m_stop(std::move(stop))
     {
     }
 
@@ -146,8 +147,7 @@ Action defineRestore(CLI::App& command)
     arguments->damage.addTo(command, "estimated for denoise and deblur, otherwise 0");
     addFlags(command, arguments->options, "Restoration");
     addFlags(command, arguments->compute, "Hardware");
-    command.add_option("--seed", "Has no effect: a restoration draws no random numbers.")
-        ->check(CLI::NonNegativeNumber);
+    command.add_option("--seed", "Has no effect: a restoration is always repeatable.")->check(CLI::NonNegativeNumber);
     return [arguments](const std::stop_token& stop) {
         RestoreJob job(*arguments, stop);
         return fs::is_directory(arguments->input)

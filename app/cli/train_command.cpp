@@ -20,12 +20,12 @@ struct Arguments {
     bool dryRun = false;
 };
 
-PictureReader pictureReader()
+PictureReader pictureReader([[maybe_unused]] const Json& settings)
 {
 #ifdef PRIORSCOPE_CORE_ONLY
     return PictureReader::npyOnly();
 #else
-    return everyPictureFormat();
+    return everyPictureFormat(settings);
 #endif
 }
 
@@ -70,7 +70,7 @@ Report run(const Arguments& arguments, const CLI::App& command, const std::stop_
     request.output = arguments.output;
     request.snapshots = arguments.snapshots;
     request.team = team.get();
-    request.data = openDataset(arguments.data, pictureReader(), observer.notify, stop);
+    request.data = openDataset(arguments.data, pictureReader(settings), observer.notify, stop);
     request.options = resolveSettings(settings, request.data);
     if (arguments.dryRun)
         return describePlan(request, stop);
@@ -109,7 +109,8 @@ Action defineTrain(CLI::App& command)
     std::ranges::transform(presets(), presetNames.begin(), &Preset::name);
     command
         .add_option("DATA", arguments->data,
-                    "A folder of clean pictures, an IDX file, or one of: fashion, strokes, shapes, mnist, bsds500.")
+                    "A folder of clean pictures, depth maps or flows, an IDX file, or one of: fashion, strokes, "
+                    "shapes, mnist, bsds500, depth-scenes, flow-scenes.")
         ->required();
     command.add_option("OUT", arguments->output, "The prior to write, a .safetensors file.")->required();
     command.add_option("--preset", arguments->preset,
@@ -122,7 +123,7 @@ Action defineTrain(CLI::App& command)
     command.add_option("--snapshots", arguments->snapshots,
                        "A folder in which to keep the prior at every tenth of the run.");
     const std::string group = "Training (defaults suit the objective and the data; --dry-run shows them)";
-    describe([&](auto& field, const OptionInfo& info) { addFlag(command, field, info)->group(group); },
+    describe([&](auto& field, const OptionInfo& info) { addFlag(command, field, info, true)->group(group); },
              request.options);
     addFlags(command, request.compute, "Hardware");
     return [arguments, &command](const std::stop_token& stop) { return run(*arguments, command, stop); };

@@ -81,7 +81,7 @@ double Density::curvature(const at::Tensor& y) const
         return traits.strength / cornerRounding;
     if (family() == PriorFamily::Discriminative)
         return traits.scheme.steps * traits.strength;
-    if (family() != PriorFamily::Script)
+    if (family() != PriorFamily::Script && family() != PriorFamily::Structured)
         return traits.strength;
 
     // The power method, at the picture and at a flat one, where most regularisers are at their stiffest.
@@ -129,6 +129,8 @@ at::Tensor Density::denoised(const at::Tensor& y, at::Tensor gradient) const
 
 std::string Density::smoothingCaveat() const
 {
+    if (family() == PriorFamily::Structured)
+        return "Its corners are rounded, and any edge weights come from the picture that it is shown.";
     return hasCorners(family()) ? fmt::format("It is not smooth, so its corners are rounded over {} grey levels.",
                                               cornerRounding * greyLevels)
                                 : "";

@@ -36,7 +36,10 @@ public:
                                           double reach) const;
 
     /// Whether the prior describes pictures with noise of scale(), and can remove that.
-    [[nodiscard]] bool describesNoisyPictures() const { return hasWeights(family()); }
+    [[nodiscard]] bool describesNoisyPictures() const
+    {
+        return hasNoiseScale(family()) || family() == PriorFamily::Generative;
+    }
     /// `gradient` is the one at `y`, if that is at hand. Any other prior returns `y`.
     [[nodiscard]] at::Tensor denoised(const at::Tensor& y, at::Tensor gradient = {}) const;
 

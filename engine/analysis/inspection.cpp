@@ -1,7 +1,7 @@
 #include "engine/analysis/inspection.h"
 
 #include "engine/analysis/density.h"
-#include "engine/base/tensor_image.h"
+#include "engine/priors/filter_pictures.h"
 
 #include <cmath>
 
@@ -19,13 +19,7 @@ Inspection inspect(const Subject& subject, const Image& picture, const std::stop
 
 std::vector<Image> firstFilters(const Subject& subject, int zoom)
 {
-    constexpr int mostFilters = 128;
-    const at::Tensor& all = subject.prior->firstFilters();
-    if (!all.defined() || all.numel() == 0 || (all.size(1) != 1 && all.size(1) != 3))
-        return {};
-    const at::Tensor filters = all.slice(0, 0, mostFilters).to(at::kFloat).nan_to_num();
-    const at::Tensor scaled = filters.div(filters.abs().amax({1, 2, 3}, true).clamp_min(1e-12));
-    return toImages(scaled.repeat_interleave(zoom, 2).repeat_interleave(zoom, 3));
+    return filterPictures(subject.prior->firstFilters(), zoom);
 }
 
 } // namespace priorscope

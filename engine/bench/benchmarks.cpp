@@ -12,8 +12,8 @@
 #include "engine/restore/restorer.h"
 #include "engine/restore/test_scene.h"
 #include "engine/tdv/torch_tdv.h"
+#include "engine/train/prior_learner.h"
 #include "engine/train/settings.h"
-#include "engine/train/tdv_learner.h"
 
 #include <malloc.h>
 
@@ -22,12 +22,7 @@
 namespace priorscope {
 namespace {
 
-using Work = std::function<void()>;
-
-struct Case {
-    std::string name;
-    std::function<Work()> prepare; ///< Not timed.
-};
+using Work = BenchmarkCase::Work;
 
 void resetPeakMemory()
 {
@@ -79,6 +74,8 @@ public:
         }
         addRestoration("denoise-proximal-gradient", Task::Denoise, small, {.solver = Solver::ProximalGradient});
         addRestoration("denoise", Task::Denoise, {3, 3000, 4000}, {});
+        for (const std::string prior : {"natural", "natural-fast", "foe", "structured"})
+            addRestoration("denoise-grey-" + prior, Task::Denoise, {1, 321, 481}, {.prior = {prior}});
         addAnalyses();
 
         addUpdate("train-loss-augmented-8x28x28", {1, 28, 28}, {{"mu", 1}, {"batch", 8}});
@@ -87,7 +84,7 @@ public:
         addUpdate("train-discriminative-4x40x40", {3, 200, 200}, {{"objective", "discriminative"}});
     }
 
-    [[nodiscard]] const std::vector<Case>& cases() const { return m_cases; }
+    [[nodiscard]] const std::vector<BenchmarkCase>& cases() const { return m_cases; }
 
 private:
     /// TDV(3, 3)'s energy and gradient. Without a precision it is the LibTorch version in float32.
@@ -151,8 +148,8 @@ private:
         settings.update({{"blocks", 3}, {"scales", 3}});
         m_cases.push_back({name, [=, this]() -> Work {
                                const Dataset data = datasetOf({makeTestScene(shape)});
-                               const auto parts = std::make_shared<TdvLearner>(resolveSettings(settings, data), data,
-                                                                               m_compute, m_alone);
+                               const auto parts = std::make_shared<PriorLearner>(resolveSettings(settings, data), data,
+                                                                                 m_compute, m_alone);
                                // As in mid-run: SOAP renews its bases in most of the first updates, and then in one
                                // of 64.
                                parts->learner.restore({64, 0, 0}, parts->learner.state());
@@ -163,17 +160,19 @@ private:
     Team m_alone;
     ComputeOptions m_compute;
     std::stop_token m_stop;
-    std::vector<Case> m_cases;
+    std::vector<BenchmarkCase> m_cases;
 };
 
 } // namespace
 
-void runBenchmarks(const std::string& filter, const ComputeOptions& compute,
+void runBenchmarks(const std::string& filter, const ComputeOptions& compute, const std::vector<BenchmarkCase>& more,
                    const std::function<void(const BenchmarkResult&)>& report, const std::stop_token& stop)
 {
     Catalogue catalogue(compute, stop);
     std::vector<std::string> passedOver;
-    for (const Case& benchmark : catalogue.cases()) {
+    std::vector<BenchmarkCase> cases = catalogue.cases();
+    cases.insert(cases.end(), more.begin(), more.end());
+    for (const BenchmarkCase& benchmark : cases) {
         if (benchmark.name.find(filter) == std::string::npos) {
             passedOver.push_back(benchmark.name);
             continue;
@@ -182,7 +181,7 @@ void runBenchmarks(const std::string& filter, const ComputeOptions& compute,
         const double seconds = medianSeconds(benchmark.prepare());
         report({benchmark.name, seconds, peakMegabytes()});
     }
-    if (passedOver.size() == catalogue.cases().size())
+    if (passedOver.size() == cases.size())
         throw UsageError("No benchmark's name contains \"{}\". They are: {}.", filter, fmt::join(passedOver, ", "));
 }
 

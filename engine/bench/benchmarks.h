@@ -13,8 +13,16 @@ struct BenchmarkResult {
     double peakMegabytes = 0; ///< The process's largest resident size during the case.
 };
 
+struct BenchmarkCase {
+    using Work = std::function<void()>;
+
+    std::string name;
+    std::function<Work()> prepare; ///< Not timed.
+};
+
 /// Runs the cases whose names contain `filter`, on generated pictures, and reports each as it ends.
-void runBenchmarks(const std::string& filter, const ComputeOptions& compute,
+/// `more` are those that the numerical core cannot run alone.
+void runBenchmarks(const std::string& filter, const ComputeOptions& compute, const std::vector<BenchmarkCase>& more,
                    const std::function<void(const BenchmarkResult&)>& report, const std::stop_token& stop = {});
 
 } // namespace priorscope

@@ -55,6 +55,10 @@ Dataset openFolder(const Path& folder, const PictureReader& reader, const Notify
 {
     Dataset data{fs::canonical(folder).filename().string(), {}, {}};
     const std::vector<Path> files = filesUnder(folder, stop);
+    if (std::optional<Dataset> pairs = reader.findPairs ? reader.findPairs(files, notify, stop) : std::nullopt) {
+        pairs->title = data.title;
+        return *pairs;
+    }
     for (const Path& file : files) {
         throwIfStopped(stop);
         if (std::ranges::count(reader.extensions, extensionOf(file)) == 0)

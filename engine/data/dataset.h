@@ -2,6 +2,7 @@
 
 #include "engine/base/files.h"
 #include "engine/base/image.h"
+#include "engine/structured/architecture.h"
 
 #include <functional>
 #include <stop_token>
@@ -22,6 +23,8 @@ struct Dataset {
     std::function<Image(std::size_t)> read;
     /// Those that are read from disk each time. Empty if reading costs nothing.
     std::vector<Path> files{};
+    /// For depth and flow each "picture" is a pair, with the planes of layoutOf(use).
+    Use use = Use::Pictures;
 
     /// The shorter side of the middle picture by size.
     [[nodiscard]] int typicalSide() const;
@@ -35,6 +38,10 @@ struct PictureReader {
     std::vector<std::string> extensions;
     std::function<Shape(const Path&)> shape;
     std::function<Image(const Path&)> pixels;
+    /// May be empty.
+    std::function<Dataset(Use)> generatedPairs{};
+    /// The depth maps or flows among a folder's files, if it has any. Empty where only pictures are wanted.
+    std::function<std::optional<Dataset>(const std::vector<Path>&, const Notify&, const std::stop_token&)> findPairs{};
 
     static PictureReader npyOnly();
 };

@@ -16,7 +16,7 @@ Path NamedDataset::location() const
 
 bool NamedDataset::isAvailable() const
 {
-    return generate != nullptr || std::filesystem::exists(location());
+    return generate != nullptr || use != Use::Pictures || std::filesystem::exists(location());
 }
 
 Dataset NamedDataset::open(const PictureReader& reader, const Notify& notify, const std::stop_token& stop) const
@@ -25,7 +25,13 @@ Dataset NamedDataset::open(const PictureReader& reader, const Notify& notify, co
         throw Error("{} is not on this computer yet. Choose Get dataset in the window, or run: priorscope-cli "
                     "get-dataset {}",
                     title, name);
-    Dataset data = generate != nullptr ? generate() : openPath(location(), reader, notify, stop);
+    if (use != Use::Pictures && !reader.generatedPairs)
+        throw Error("{} need OpenCV, which this build lacks. Use the full one.", title);
+    Dataset data;
+    if (use != Use::Pictures)
+        data = reader.generatedPairs(use);
+    else
+        data = generate != nullptr ? generate() : openPath(location(), reader, notify, stop);
     data.title = title;
     return data;
 }
@@ -44,6 +50,8 @@ const std::vector<NamedDataset>& namedDatasets()
          "/usr/share/datasets/fashion-mnist/train-images-idx3-ubyte.gz"},
         {"strokes", "Generated strokes", "generated", {1, 28, 28}, generatedStrokes},
         {"shapes", "Generated shapes", "generated", {1, 28, 28}, generatedShapes},
+        {.name = "depth-scenes", .title = "Generated depth", .credit = "generated", .shape = {}, .use = Use::Depth},
+        {.name = "flow-scenes", .title = "Generated flow", .credit = "generated", .shape = {}, .use = Use::Flow},
         {"mnist",
          "MNIST",
          "LeCun, Cortes and Burges",

@@ -21,7 +21,8 @@ struct NamedDataset {
     Shape shape; ///< Of a typical picture.
     Dataset (*generate)() = nullptr;
     Download download{};
-    Path packaged{}; ///< Where a distribution's package puts it.
+    Path packaged{};         ///< Where a distribution's package puts it.
+    Use use = Use::Pictures; ///< Pairs for the other uses are generated.
 
     /// Its file or folder, which exists once it has been downloaded.
     [[nodiscard]] Path location() const;

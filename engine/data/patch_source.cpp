@@ -127,7 +127,7 @@ at::Tensor PatchSource::picture(std::size_t index)
     if (m_skipped.contains(index))
         return {};
     try {
-        at::Tensor pixels = toTensor(withChannels(m_data.read(index), m_options.channelCount()));
+        at::Tensor pixels = toTensor(withChannels(m_data.read(index), m_options.planeCount()));
         if (std::min(pixels.size(2), pixels.size(3)) < m_options.patch)
             throw Error("{} has become smaller than a patch.", m_data.files.at(index).string());
         if (!m_streaming && !m_data.files.empty())

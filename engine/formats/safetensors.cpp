@@ -66,6 +66,16 @@ TensorFile decode(std::string_view bytes)
 
 } // namespace
 
+at::Tensor requireTensor(const NamedTensors& tensors, const std::string& name, at::IntArrayRef shape)
+{
+    const auto found = tensors.find(name);
+    if (found == tensors.end() || found->second.sizes() != shape)
+        throw Error("the filter {} is missing or has the wrong shape", name);
+    if (!found->second.isfinite().all().item<bool>())
+        throw Error("the filter {} holds NaN or infinite values", name);
+    return found->second;
+}
+
 TensorFile readSafetensors(const Path& path)
 {
     const std::string bytes = readFile(path);

@@ -17,6 +17,9 @@ struct TensorFile {
     std::map<std::string, std::string> metadata;
 };
 
+/// Throws an Error if it is missing, has another shape, or is not finite.
+at::Tensor requireTensor(const NamedTensors& tensors, const std::string& name, at::IntArrayRef shape);
+
 /// Tensors of any floating-point type are read as float32.
 TensorFile readSafetensors(const Path& path);
 void writeSafetensors(const Path& path, const TensorFile& file);

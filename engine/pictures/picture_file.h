@@ -27,8 +27,11 @@ struct Picture {
     [[nodiscard]] Picture withPixels(Image replacement) const;
 };
 
+/// What becomes of NaN and infinite values.
+enum class NonFinite : std::uint8_t { Refused, Kept };
+
 /// Any format that libvips reads, or .npy. Throws an Error that names the file and the cause.
-Picture readPicture(const Path& path);
+Picture readPicture(const Path& path, NonFinite nonFinite = NonFinite::Refused);
 
 /// The shape of readPicture(path).pixels, from the header alone. Height and width may be exchanged.
 Shape readPictureShape(const Path& path);

@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/formats/pfm.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/pictures/vips_support.h"
 
@@ -78,15 +79,26 @@ VImage openImage(const vips::VSource& source, const std::string& name)
     return asGreyOrRgb(image);
 }
 
-Picture decode(const vips::VSource& source, const std::string& name)
+Picture decode(const vips::VSource& source, const std::string& name, NonFinite nonFinite = NonFinite::Refused)
 {
     const VImage image = openImage(source, name).autorot();
     const SampleDepth depth = depthOf(image);
     const Image all = toPlanar(image, depth);
-    requireFinite(all, name);
+    if (nonFinite == NonFinite::Refused)
+        requireFinite(all, name);
     const int colours = all.channels() - (image.has_alpha() ? 1 : 0);
     return {all.channelRange(0, colours), image.has_alpha() ? all.channelRange(colours, 1) : Image(), depth,
             metadataOf(image)};
+}
+
+bool isArray(const Path& path)
+{
+    return extensionOf(path) == ".npy" || extensionOf(path) == ".pfm";
+}
+
+NpyArray readArray(const Path& path)
+{
+    return extensionOf(path) == ".npy" ? readNpy(path) : NpyArray{readPfm(path), SampleDepth::Float};
 }
 
 auto explained(const auto& read, const std::string& name)
@@ -102,23 +114,25 @@ auto explained(const auto& read, const std::string& name)
 
 } // namespace
 
-Picture readPicture(const Path& path)
+Picture readPicture(const Path& path, NonFinite nonFinite)
 {
     requireReadable(path);
-    if (extensionOf(path) == ".npy") {
-        const NpyArray array = readNpy(path);
-        requireFinite(array.image, path.string());
+    if (isArray(path)) {
+        const NpyArray array = readArray(path);
+        if (nonFinite == NonFinite::Refused)
+            requireFinite(array.image, path.string());
         return {array.image, {}, array.depth};
     }
     // Through a source, because libvips reads square brackets at the end of a file name as options.
-    return explained([&] { return decode(vips::VSource::new_from_file(path.c_str()), path.string()); }, path.string());
+    return explained([&] { return decode(vips::VSource::new_from_file(path.c_str()), path.string(), nonFinite); },
+                     path.string());
 }
 
 Shape readPictureShape(const Path& path)
 {
     requireReadable(path);
-    if (extensionOf(path) == ".npy")
-        return readNpy(path).image.shape();
+    if (isArray(path))
+        return readArray(path).image.shape();
     const auto read = [&] {
         const VImage image = openImage(vips::VSource::new_from_file(path.c_str()), path.string());
         return Shape{image.bands() - (image.has_alpha() ? 1 : 0), image.height(), image.width()};
@@ -134,7 +148,7 @@ Picture decodePicture(std::string_view bytes, const std::string& name)
 std::vector<std::string> readableExtensions()
 {
     std::vector<std::string> extensions = writableExtensions();
-    extensions.insert(extensions.end(), {".bmp", ".gif", ".heic", ".heif", ".avif", ".jxl", ".pbm", ".pnm", ".pfm"});
+    extensions.insert(extensions.end(), {".bmp", ".gif", ".heic", ".heif", ".avif", ".jxl", ".pbm", ".pnm"});
     return extensions;
 }
 

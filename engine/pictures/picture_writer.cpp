@@ -1,4 +1,5 @@
 #include "engine/base/error.h"
+#include "engine/formats/pfm.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/pictures/rendering.h"
 #include "engine/pictures/vips_support.h"
@@ -16,7 +17,7 @@ using vips::VImage;
 
 struct Format {
     std::string_view extension;
-    const char* saver; ///< A libvips suffix with its options, or null for .npy.
+    const char* saver; ///< A libvips suffix with its options, or null for one of our own encoders.
     SampleDepth shallowest;
     SampleDepth deepest;
     bool alpha;
@@ -35,6 +36,7 @@ constexpr std::array formats{
     Format{".webp", ".webp[lossless]", Bits8, Bits8, true},
     Format{".pgm", ".pgm", Bits8, Bits16, false, 1},
     Format{".ppm", ".ppm", Bits8, Bits16, false, 3},
+    Format{".pfm", nullptr, Float, Float, false},
     Format{".npy", nullptr, Float, Float, false},
 };
 
@@ -115,10 +117,12 @@ Picture Picture::withPixels(Image replacement) const
 StagedFile stagePicture(const Path& path, const Picture& picture)
 {
     const Format& format = formatOf(path);
-    if (format.saver == nullptr)
+    if (format.extension == ".npy")
         return {path, encodeNpy(picture.pixels)};
     if (const int channels = picture.pixels.channels(); channels != 1 && channels != 3)
         throw Error("Cannot write a {} picture to {}. Save it as .npy.", channelsText(channels), path.string());
+    if (format.extension == ".pfm")
+        return {path, encodePfm(picture.pixels)};
 
     startVips();
     try {

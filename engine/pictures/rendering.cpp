@@ -23,17 +23,6 @@ Bitmap toBitmap(const cv::Mat& pixels)
     return {pixels.cols, pixels.rows, pixels.channels(), {pixels.datastart, pixels.dataend}};
 }
 
-/// An image whose planes `fill(channel, plane)` writes in place.
-Image buildImage(const Shape& shape, const auto& fill)
-{
-    std::vector<float> values(shape.values());
-    for (int channel = 0; channel < shape.channels; ++channel) {
-        cv::Mat plane(shape.height, shape.width, CV_32F, &values[static_cast<std::size_t>(channel) * shape.pixels()]);
-        fill(channel, plane);
-    }
-    return {shape, std::move(values)};
-}
-
 } // namespace
 
 Image toImage(const Bitmap& bitmap)
@@ -79,10 +68,8 @@ ValueRange robustRange(const Image& image)
 
 ValueRange signedRange(const Image& image)
 {
-    const auto [low, high] = std::ranges::minmax(image.values());
     const ValueRange range = robustRange(image);
-    // A change in a few pixels lies beyond the percentiles.
-    const double reach = std::min<double>(std::max(-range.low, range.high), std::max(-low, high));
+    const double reach = std::max(-range.low, range.high);
     return reach > 0 ? ValueRange{-reach, reach} : ValueRange{-1, 1};
 }
 

@@ -46,7 +46,7 @@ std::vector<PriorFile> variantsOf(const std::string& nameOrPath)
     if (const auto found = named.find(nameOrPath); found != named.end()) {
         std::ranges::transform(found->second, std::back_inserter(variants), readPrior);
     } else if (findClassicalPrior(nameOrPath) != nullptr || isScript(nameOrPath)) {
-        throw Error("The prior {} has no TDV weights. Choose one that Priorscope trained.", nameOrPath);
+        throw Error("The prior {} has no learned weights. Choose one that Priorscope trained.", nameOrPath);
     } else if (fs::exists(nameOrPath) || Path(nameOrPath).has_extension()) {
         variants.push_back(readPrior(nameOrPath));
     } else {
@@ -57,7 +57,7 @@ std::vector<PriorFile> variantsOf(const std::string& nameOrPath)
             names += fmt::format("{}, ", classical.name);
         throw Error("There is no prior named \"{}\". Choose {}or a prior file.", nameOrPath, names);
     }
-    std::ranges::sort(variants, {}, [](const PriorFile& prior) { return prior.weights.architecture.channels; });
+    std::ranges::sort(variants, {}, [](const PriorFile& prior) { return prior.weights.channels(); });
     return variants;
 }
 
@@ -71,8 +71,8 @@ Path ownPriorsFolder()
 PriorFile findPriorFile(const std::string& nameOrPath, int channels)
 {
     const std::vector<PriorFile> variants = variantsOf(nameOrPath);
-    const auto fitting = std::ranges::find(variants, channels,
-                                           [](const PriorFile& prior) { return prior.weights.architecture.channels; });
+    const auto fitting =
+        std::ranges::find(variants, channels, [](const PriorFile& prior) { return prior.weights.channels(); });
     return fitting == variants.end() ? variants.front() : *fitting;
 }
 
@@ -86,21 +86,29 @@ PriorInfo describePrior(const std::string& nameOrPath)
 
     std::vector<PriorFile> variants = variantsOf(nameOrPath);
     PriorFile& first = variants.front();
-    const TdvArchitecture& network = first.weights.architecture;
     PriorInfo info{nameOrPath, first.traits.family, {}, first.provenance["dataset"], first.provenance["objective"]};
-    info.description = fmt::format("TDV({}, {}), {}", network.blocks, network.scales, info.objective);
+    info.description = fmt::format("{}, {}", first.weights.description(), info.objective);
+    info.use = first.weights.use();
     const std::string& muText = first.provenance["mu"];
     if (double mu = 0; std::from_chars(muText.data(), std::to_address(muText.end()), mu).ec == std::errc() && mu >= 0) {
         info.mu = mu;
         info.description += fmt::format(", mu = {}", mu);
     }
     for (const PriorFile& variant : variants)
-        info.channels.push_back(variant.weights.architecture.channels);
+        info.channels.push_back(variant.weights.channels());
     return info;
+}
+
+void requireUse(const std::string& name, Use use, Use wanted)
+{
+    if (use != wanted)
+        throw Error("The prior {} is for {}, not for {}. Choose another from the list of priors.", name, nameOf(use),
+                    nameOf(wanted));
 }
 
 void requireFitting(const PriorInfo& prior, int channels)
 {
+    requireUse(prior.name, prior.use, Use::Pictures);
     if (!hasWeights(prior.family) || std::ranges::count(prior.channels, channels) > 0)
         return;
     throw Error("The prior {0} is for {1} pictures, but this picture is {2}. Choose a {2} prior, or tv.", prior.name,
@@ -114,7 +122,7 @@ std::string channelsList(const PriorInfo& prior, std::string_view separator)
     return fmt::to_string(fmt::join(kinds, separator));
 }
 
-std::vector<PriorInfo> listPriors()
+std::vector<PriorInfo> listPriors(std::optional<Use> use)
 {
     std::vector<PriorInfo> priors;
     for (const auto& [name, files] : namedFiles()) {
@@ -127,6 +135,7 @@ std::vector<PriorInfo> listPriors()
     std::ranges::stable_partition(priors, [](const PriorInfo& prior) { return prior.name.starts_with("natural"); });
     for (const ClassicalPrior& classical : classicalPriors())
         priors.push_back(describePrior(std::string(classical.name)));
+    std::erase_if(priors, [&](const PriorInfo& prior) { return use && prior.use != use; });
     return priors;
 }
 

@@ -5,6 +5,7 @@
 #include "engine/priors/classical.h"
 #include "engine/priors/script.h"
 #include "engine/priors/tiled_regulariser.h"
+#include "engine/structured/regularisers.h"
 #include "engine/tdv/fused_tdv.h"
 #include "engine/tdv/torch_tdv.h"
 
@@ -40,7 +41,9 @@ Prior Prior::loadNearest(const PriorChoice& choice, std::optional<int> preferred
         prior.m_firstFilters = script.firstFilters;
         return prior;
     }
-    return {findPriorFile(choice.name, preferred.value_or(3)), compute};
+    const PriorFile file = findPriorFile(choice.name, preferred.value_or(3));
+    requireUse(choice.name, file.weights.use(), Use::Pictures);
+    return {file, compute};
 }
 
 Prior::Prior(std::shared_ptr<const Regulariser> network, const PriorTraits& traits, int channels)
@@ -49,27 +52,50 @@ Prior::Prior(std::shared_ptr<const Regulariser> network, const PriorTraits& trai
 }
 
 Prior::Prior(const PriorFile& file, const ComputeOptions& compute)
-    : m_traits(file.traits), m_channels(file.weights.architecture.channels),
-      m_unbounded(file.weights.architecture.potential == Potential::Identity),
-      m_firstFilters(file.weights.filters[TdvArchitecture::firstFilter])
+    : m_traits(file.traits), m_channels(file.weights.channels()), m_firstFilters(file.weights.firstFilters())
 {
     const c10::Device device = activate(compute);
-    if (device.is_cpu()) {
-        m_network = std::make_shared<TiledRegulariser>(std::make_shared<FusedTdv>(file.weights, compute.precision));
-        m_roughNetwork = m_network;
+    if (const auto* tdv = std::get_if<TdvWeights>(&file.weights)) {
+        loadTdv(*tdv, device, compute.precision);
+    } else if (const auto* experts = std::get_if<FoeWeights>(&file.weights)) {
+        constexpr int tileSide = 320; // keeps the experts' responses in the cache
+        m_network =
+            std::make_shared<TiledRegulariser>(std::make_shared<FieldOfExperts>(experts->copyTo(device)), tileSide);
     } else {
-        const TdvWeights weights = file.weights.copyTo(device);
-        m_network = std::make_shared<TiledRegulariser>(std::make_shared<TorchTdv>(weights));
-        m_roughNetwork = std::make_shared<TiledRegulariser>(
-            std::make_shared<TorchTdv>(weights, featureTypeFor(device, compute.precision)));
+        m_structured = std::get<StructuredWeights>(file.weights).copyTo(device);
+        if (m_structured->architecture.isEnergy())
+            m_network = std::make_shared<TiledRegulariser>(structuredEnergy(*m_structured));
     }
+    if (!m_roughNetwork)
+        m_roughNetwork = m_network;
+}
+
+void Prior::loadTdv(const TdvWeights& weights, const c10::Device& device, Precision precision)
+{
+    m_unbounded = weights.architecture.potential == Potential::Identity;
+    if (device.is_cpu()) {
+        m_network = std::make_shared<TiledRegulariser>(std::make_shared<FusedTdv>(weights, precision));
+        return;
+    }
+    const TdvWeights copy = weights.copyTo(device);
+    m_network = std::make_shared<TiledRegulariser>(std::make_shared<TorchTdv>(copy));
+    m_roughNetwork =
+        std::make_shared<TiledRegulariser>(std::make_shared<TorchTdv>(copy, featureTypeFor(device, precision)));
 }
 
 std::shared_ptr<const Regulariser> Prior::at(double scale, Energies energies) const
 {
+    if (!m_network)
+        throw Error("This model's steps each have their own filters, so it has no energy. The views Inside and Compare "
+                    "show it. For an energy, choose structured-tied.");
     if (!hasWeights(m_traits.family))
         return m_network;
     return m_traits.frameAt(scale).around(energies == Energies::Compared ? m_network : m_roughNetwork);
+}
+
+std::shared_ptr<const Regulariser> Prior::stepperAt(double scale, Energies energies) const
+{
+    return m_structured ? m_traits.frameAt(scale).around(structuredDenoiser(*m_structured)) : at(scale, energies);
 }
 
 } // namespace priorscope

@@ -32,10 +32,18 @@ public:
     enum class Energies : std::uint8_t { Compared, OnlyReported };
 
     /// R at a noise scale on the 0..255 scale, which a prior without one ignores. All share one network, so
-    /// use them from one thread at a time.
+    /// use them from one thread at a time. Throws an Error for a structured model that has no energy.
     [[nodiscard]] std::shared_ptr<const Regulariser> at(double scale, Energies energies = Energies::Compared) const;
 
+    /// What a continuation steps on: R, or the denoiser of a structured model.
+    [[nodiscard]] std::shared_ptr<const Regulariser> stepperAt(double scale, Energies energies) const;
+    /// Null for any other kind of prior.
+    [[nodiscard]] const StructuredWeights* structured() const { return m_structured ? &*m_structured : nullptr; }
+
 private:
+    void loadTdv(const TdvWeights& weights, const c10::Device& device, Precision precision);
+
+    std::optional<StructuredWeights> m_structured;
     PriorTraits m_traits;
     int m_channels;
     bool m_unbounded = false;

@@ -1,5 +1,7 @@
 #include "engine/priors/prior_file.h"
 
+#include "engine/base/image.h"
+#include "engine/base/options_json.h"
 #include "engine/formats/pth.h"
 
 #include <charconv>
@@ -9,6 +11,7 @@ namespace {
 
 constexpr std::string_view formatName = "priorscope-prior";
 constexpr int formatVersion = 1;
+constexpr std::string_view expertsPotential = "student-t";
 
 using Metadata = std::map<std::string, std::string>;
 
@@ -40,6 +43,8 @@ PriorTraits takeTraits(Metadata& metadata, PriorFamily family, int features)
         throw Error("its family has no weights");
     if (family == PriorFamily::ScoreMatched)
         return PriorTraits::scoreMatched(features);
+    if (family == PriorFamily::Structured)
+        return PriorTraits::structured();
 
     metadata.insert({{"gain", "1"}, {"centre", "0"}, {"unit", "1"}}); // the published checkpoints have none
     const EnergyFrame frame{takeNumber<double>(metadata, "gain"), takeNumber(metadata, "centre", 0.0),
@@ -57,7 +62,7 @@ void putTraits(Metadata& metadata, const PriorTraits& traits)
 {
     const auto put = [&](const char* key, double value) { metadata[key] = fmt::to_string(value); };
     metadata["family"] = nameOf(traits.family);
-    if (traits.family == PriorFamily::ScoreMatched)
+    if (traits.family == PriorFamily::ScoreMatched || traits.family == PriorFamily::Structured)
         return;
     put("gain", traits.frame.gain);
     put("centre", traits.frame.centre);
@@ -73,11 +78,26 @@ void putTraits(Metadata& metadata, const PriorTraits& traits)
     }
 }
 
+Weights takeWeights(const NamedTensors& tensors, Metadata& metadata, PriorFamily family)
+{
+    if (family == PriorFamily::Structured) {
+        const Json stored = Json::parse(takeText(metadata, "architecture"), nullptr, false);
+        if (!stored.is_object())
+            throw Error("its architecture is not a JSON object");
+        StructuredArchitecture architecture;
+        applyJson(stored, architecture);
+        return StructuredWeights::fromNamed(tensors, architecture);
+    }
+    const std::string potential = takeText(metadata, "potential");
+    if (potential == expertsPotential)
+        return FoeWeights::fromNamed(tensors);
+    return TdvWeights::fromNamed(tensors, parseEnum<Potential>(potential, "its potential"));
+}
+
 PriorFile decodeContents(const TensorFile& file)
 {
     PriorFile prior;
     Metadata metadata = file.metadata;
-    Potential potential = Potential::Identity;
     PriorFamily family = PriorFamily::Discriminative;
     if (metadata.contains("format_version")) {
         if (takeText(metadata, "format") != formatName)
@@ -85,12 +105,12 @@ PriorFile decodeContents(const TensorFile& file)
         if (const int version = takeNumber(metadata, "format_version", 1); version > formatVersion)
             throw Error("it has format version {}, and needs a newer Priorscope", version);
         family = parseEnum<PriorFamily>(takeText(metadata, "family"), "its family");
-        potential = parseEnum<Potential>(takeText(metadata, "potential"), "its potential");
     } else {
         metadata.try_emplace("objective", "discriminative");
+        metadata["potential"] = nameOf(Potential::Identity);
     }
-    prior.weights = TdvWeights::fromNamed(file.tensors, potential);
-    prior.traits = takeTraits(metadata, family, prior.weights.architecture.features);
+    prior.weights = takeWeights(file.tensors, metadata, family);
+    prior.traits = takeTraits(metadata, family, prior.weights.features());
     metadata.erase(runKey);
     prior.provenance = std::move(metadata);
     return prior;
@@ -121,6 +141,14 @@ PriorTraits PriorTraits::scoreMatched(int features)
     return traits;
 }
 
+PriorTraits PriorTraits::structured()
+{
+    PriorTraits traits{PriorFamily::Structured};
+    traits.frame = EnergyFrame().stretched(traits.sigma / greyLevels);
+    traits.temperature = traits.frame.gain;
+    return traits;
+}
+
 PriorTraits PriorTraits::discriminative(const EnergyFrame& frame, double sigma, const UnrolledScheme& scheme)
 {
     return {PriorFamily::Discriminative, frame, sigma, 1 / scheme.stoppingTime, 1, scheme};
@@ -131,7 +159,12 @@ TensorFile PriorFile::encode() const
     TensorFile file{weights.named(), provenance};
     file.metadata["format"] = formatName;
     file.metadata["format_version"] = std::to_string(formatVersion);
-    file.metadata["potential"] = nameOf(weights.architecture.potential);
+    if (const auto* structured = std::get_if<StructuredWeights>(&weights))
+        file.metadata["architecture"] = optionsToJson(structured->architecture).dump();
+    else if (const auto* tdv = std::get_if<TdvWeights>(&weights))
+        file.metadata["potential"] = nameOf(tdv->architecture.potential);
+    else
+        file.metadata["potential"] = expertsPotential;
     putTraits(file.metadata, traits);
     return file;
 }

@@ -5,7 +5,7 @@
 #include "engine/formats/safetensors.h"
 #include "engine/priors/energy_frame.h"
 #include "engine/priors/prior_info.h"
-#include "engine/tdv/weights.h"
+#include "engine/priors/weights.h"
 
 namespace priorscope {
 
@@ -26,11 +26,12 @@ struct PriorTraits {
     UnrolledScheme scheme{}; ///< Of a discriminative prior.
 
     static PriorTraits scoreMatched(int features);
+    static PriorTraits structured();
     static PriorTraits discriminative(const EnergyFrame& frame, double sigma, const UnrolledScheme& scheme);
 
     [[nodiscard]] EnergyFrame frameAt(double scale) const
     {
-        return hasNoiseScale(family) ? frame.stretched(scale / sigma) : frame;
+        return followsNoise(family) ? frame.stretched(scale / sigma) : frame;
     }
 };
 
@@ -38,7 +39,7 @@ struct PriorTraits {
 inline constexpr const char* runKey = "run";
 
 struct PriorFile {
-    TdvWeights weights;
+    Weights weights;
     PriorTraits traits{};
     /// How it was made: objective, dataset, recipe and so on.
     std::map<std::string, std::string> provenance{};

@@ -2,6 +2,7 @@
 
 #include "engine/base/files.h"
 #include "engine/base/options.h"
+#include "engine/structured/architecture.h"
 
 #include <cstdint>
 #include <vector>
@@ -28,12 +29,14 @@ enum class PriorFamily : std::uint8_t {
     Inverse,
     /// The user's own TorchScript module.
     Script,
+    /// A solver that was unrolled and trained end to end.
+    Structured,
 };
 constexpr auto enumNames(PriorFamily /*tag*/)
 {
     return std::to_array<std::string_view>({"score-matched", "discriminative", "generative", "scaled-generative",
                                             "total-variation", "tgv", "wavelet", "tikhonov", "wiener",
-                                            "wiener-unsupervised", "inverse", "torchscript"});
+                                            "wiener-unsupervised", "inverse", "torchscript", "structured"});
 }
 
 constexpr bool hasNoiseScale(PriorFamily family)
@@ -42,10 +45,16 @@ constexpr bool hasNoiseScale(PriorFamily family)
            || family == PriorFamily::ScaledGenerative;
 }
 
-/// Whether it is a TDV network in a prior file, and so fits only the channels that it has weights for.
+/// Whether it restores with the picture in units of its noise, and so suits every level of that.
+constexpr bool followsNoise(PriorFamily family)
+{
+    return hasNoiseScale(family) || family == PriorFamily::Structured;
+}
+
+/// Whether it is a network in a prior file, and so fits only the channels that it has weights for.
 constexpr bool hasWeights(PriorFamily family)
 {
-    return hasNoiseScale(family) || family == PriorFamily::Generative;
+    return followsNoise(family) || family == PriorFamily::Generative;
 }
 
 /// Whether R is a norm, and so is not smooth.
@@ -86,19 +95,23 @@ struct PriorInfo {
     std::string objective{};
     std::optional<double> mu{};
     std::vector<int> channels{}; ///< The channel counts that it has weights for.
+    Use use = Use::Pictures;
 };
 
 /// Priors in this folder are listed under their files' names.
 Path ownPriorsFolder();
 
-/// The shipped priors, the user's own and the classical ones.
-std::vector<PriorInfo> listPriors();
+/// The shipped priors, the user's own and the classical ones. With no `use`, those for all uses.
+std::vector<PriorInfo> listPriors(std::optional<Use> use = Use::Pictures);
 
 /// A name from listPriors(), or the path of a prior file or a TorchScript module, which it does not run.
 PriorInfo describePrior(const std::string& nameOrPath);
 
 /// "grey or colour", with " or " as the separator.
 std::string channelsList(const PriorInfo& prior, std::string_view separator);
+
+/// Throws an Error if a prior that is for `use` is `wanted` for another.
+void requireUse(const std::string& name, Use use, Use wanted);
 
 /// Throws an Error if the prior is learned and has no weights for pictures with `channels`.
 void requireFitting(const PriorInfo& prior, int channels);

@@ -2,7 +2,22 @@
 
 #include "engine/base/tensor_image.h"
 
+#include <ATen/TensorOperators.h>
+
 namespace priorscope {
+namespace {
+
+at::Tensor proxWith(DataTerm term, const at::Tensor& v, const at::Tensor& x, const auto& tau)
+{
+    if (term == DataTerm::Squared)
+        return v.lerp(x, tau / (1 + tau));
+    if (term == DataTerm::Equality)
+        return x;
+    const at::Tensor residual = v.sub(x);
+    return x.add(residual.sub(residual.clamp(-tau, tau)));
+}
+
+} // namespace
 
 double penalty(DataTerm term, const at::Tensor& residual)
 {
@@ -15,12 +30,12 @@ double penalty(DataTerm term, const at::Tensor& residual)
 
 at::Tensor pointwiseProx(DataTerm term, const at::Tensor& v, const at::Tensor& x, double tau)
 {
-    if (term == DataTerm::Squared)
-        return v.lerp(x, tau / (1 + tau));
-    if (term == DataTerm::Equality)
-        return x;
-    const at::Tensor residual = v.sub(x);
-    return x.add(residual.sub(residual.clamp(-tau, tau)));
+    return proxWith(term, v, x, tau);
+}
+
+at::Tensor pointwiseProx(DataTerm term, const at::Tensor& v, const at::Tensor& x, const at::Tensor& tau)
+{
+    return proxWith(term, v, x, tau);
 }
 
 } // namespace priorscope

@@ -17,5 +17,7 @@ double penalty(DataTerm term, const at::Tensor& residual);
 
 /// The prox of tau * penalty(. - x) at v.
 at::Tensor pointwiseProx(DataTerm term, const at::Tensor& v, const at::Tensor& x, double tau);
+/// For a tau that is learned.
+at::Tensor pointwiseProx(DataTerm term, const at::Tensor& v, const at::Tensor& x, const at::Tensor& tau);
 
 } // namespace priorscope

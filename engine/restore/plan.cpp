@@ -20,7 +20,9 @@ public:
           m_sigma(std::max(sigma, leastSigma)), m_options(options)
     {
         m_plan.solver = solver;
-        if (task == Task::Impulse && (sigma == 0 || solver == Solver::PrimalDual))
+        // The classical norms keep the plain L1 term, which makes total variation the TV-L1 model.
+        m_plan.findsImpulses = task == Task::Impulse && solver != Solver::PrimalDual && !asThesis();
+        if (task == Task::Impulse && (sigma == 0 || !m_plan.findsImpulses))
             m_plan.dataTerm = DataTerm::Absolute;
         if (task != Task::Impulse && !canEstimateNoise(task) && sigma == 0)
             m_plan.dataTerm = DataTerm::Equality;
@@ -32,10 +34,11 @@ public:
             return norm(prior.family);
         if (m_plan.solver == Solver::OneStep)
             return oneStep(prior.strength);
+        const bool structured = prior.family == PriorFamily::Structured;
         if (m_plan.solver == Solver::Unrolled)
-            return unrolled(prior.scheme);
-        if (hasNoiseScale(prior.family))
-            return proximalGradient(prior.strength, denoisesInOneStep(prior.family));
+            return structured ? unrolledStructure() : unrolled(prior.scheme);
+        if (followsNoise(prior.family))
+            return proximalGradient(prior.strength, structured || denoisesInOneStep(prior.family));
         const bool learned = prior.family == PriorFamily::Generative || prior.family == PriorFamily::Script;
         return learned ? fixedEnergy(prior) : quadratic(prior);
     }
@@ -88,6 +91,14 @@ private:
         return m_plan;
     }
 
+    Plan unrolledStructure()
+    {
+        const int allSteps = std::numeric_limits<int>::max();
+        m_plan.levels = {
+            {m_sigma / std::sqrt(chooseLambda(1)), m_plan.lambda, m_options.iterations.value_or(allSteps)}};
+        return m_plan;
+    }
+
     /// `strength` is the L at which one gradient step of the prior removes the noise of its scale.
     Plan proximalGradient(double strength, bool scoreMatched)
     {
@@ -100,14 +111,10 @@ private:
         } else if (m_plan.dataTerm == DataTerm::Squared) {
             // The data keep their weight against R / scale^2, which is the log-density at that scale.
             const double lambda = chooseLambda((scoreMatched ? 2.7 : 1) * strength);
-            // What lay beyond a blurred picture's borders is found only at large scales.
-            const double last = std::max(1.5 * m_sigma, 5.0);
-            continuation(m_hasMargin ? Schedule{150, last, 24, 0.6}
-                                     : Schedule{55, last, 16, m_task == Task::Deblur ? 0.1 : 0.4},
-                         [&](double scale) { return lambda * std::pow(scale / m_sigma, 2); });
+            continuation(noisySchedule(), [&](double scale) { return lambda * std::pow(scale / m_sigma, 2); });
         } else if (m_plan.dataTerm == DataTerm::Absolute) {
             // A value is kept exactly unless the prior would move it by more than lambda times the scale.
-            const double lambda = chooseLambda(8 * strength);
+            const double lambda = chooseLambda(impulseWeight() * strength);
             continuation(exactSchedule(), [&](double scale) { return lambda * scale / greyLevels; });
         } else {
             // An exact constraint has no weight, so lambda acts through the last scale, as in the one-step solver.
@@ -130,16 +137,34 @@ private:
         if (m_plan.dataTerm == DataTerm::Squared)
             chooseLambda(dataWeight * prior.strength * std::pow(prior.sigma / m_sigma, 2));
         else
-            chooseLambda(m_plan.lambdaActs ? 8 * prior.strength * prior.sigma / greyLevels : 1);
+            chooseLambda(m_plan.lambdaActs ? impulseWeight() * prior.strength * prior.sigma / greyLevels : 1);
         m_plan.levels = {{0, m_plan.lambda, m_options.iterations.value_or(mostSteps)}};
         return m_plan;
     }
 
+    [[nodiscard]] bool asThesis() const { return m_options.protocol == Protocol::Thesis; }
+
+    /// Impulses that were not found beforehand must give way to the prior.
+    [[nodiscard]] double impulseWeight() const { return m_plan.findsImpulses ? 8 : 0.3; }
+
     /// Whether undoing the damage amplifies the noise.
     [[nodiscard]] bool spreadsNoise() const { return m_task == Task::Deblur || m_task == Task::Upscale; }
 
+    [[nodiscard]] Schedule noisySchedule() const
+    {
+        constexpr double leastScale = 5;
+        if (m_task != Task::Deblur)
+            return {55, std::max(1.5 * m_sigma, leastScale), 16, 0.4};
+        // What lay beyond a blurred picture's borders is found only at large scales.
+        const double last = std::max(1.2 * m_sigma, leastScale);
+        return m_hasMargin ? Schedule{200, last, 24, 0.6} : Schedule{80, last, 20, 0.1};
+    }
+
     [[nodiscard]] Schedule exactSchedule() const
     {
+        // At a small scale, a prior takes an impulse for a detail.
+        if (const double scale = m_task == Task::Impulse ? 30 : 12; asThesis())
+            return {scale, scale, 0, 0};
         if (m_task == Task::Upscale)
             return {30, 3, 10, 0.4};
         return m_task == Task::Demosaic ? Schedule{12, 0.7, 14, 0.5} : Schedule{60, 1, 24, 0.25};
@@ -154,6 +179,11 @@ private:
 
     void continuation(const Schedule& schedule, const auto& lambdaAt)
     {
+        if (constexpr int mostSteps = 100; asThesis()) {
+            m_plan.levels = {{schedule.last, lambdaAt(schedule.last), m_options.iterations.value_or(mostSteps)}};
+            m_plan.tolerance = 0.002 * schedule.last / greyLevels;
+            return;
+        }
         m_plan.momentum = schedule.momentum;
         const int steps = m_options.iterations.value_or(schedule.steps);
         const double ratio = std::max(schedule.first / schedule.last, 1.0);
@@ -170,6 +200,15 @@ private:
     Plan m_plan;
 };
 
+Solver defaultSolver(const std::vector<Solver>& solvers, PriorFamily family, const RestoreOptions& options)
+{
+    const Solver first = solvers.front();
+    if (family == PriorFamily::Structured) // only its result can be averaged over flips, not its steps
+        return first == Solver::Unrolled && options.quality == Quality::Best ? Solver::OneStep : first;
+    const bool notInThesis = first == Solver::OneStep || first == Solver::Accelerated;
+    return options.protocol == Protocol::Thesis && notInThesis ? Solver::ProximalGradient : first;
+}
+
 } // namespace
 
 std::vector<Solver> solversFor(PriorFamily family, Task task)
@@ -185,6 +224,8 @@ std::vector<Solver> solversFor(PriorFamily family, Task task)
     if (family == PriorFamily::Tikhonov || family == PriorFamily::Wiener)
         return filters ? std::vector{ClosedForm, Accelerated, ProximalGradient}
                        : std::vector{Accelerated, ProximalGradient};
+    if (family == PriorFamily::Structured)
+        return task == Task::Denoise ? std::vector{Unrolled, OneStep} : std::vector{Accelerated};
     if (task == Task::Denoise && hasNoiseScale(family))
         return {denoisesInOneStep(family) ? OneStep : Unrolled, ProximalGradient, Accelerated};
     return denoisesInOneStep(family) ? std::vector{Accelerated, ProximalGradient}
@@ -199,7 +240,7 @@ Plan makePlan(const PriorTraits& prior, const Observation& observation, double s
     if (solvers.empty())
         throw UsageError("The prior {} is a filter for noise and blur, and does not suit the task {}. Choose another.",
                          nameOf(family), nameOf(task));
-    const Solver solver = options.solver.value_or(solvers.front());
+    const Solver solver = options.solver.value_or(defaultSolver(solvers, family, options));
     if (std::ranges::count(solvers, solver) == 0) {
         std::vector<std::string> names(solvers.size());
         std::ranges::transform(solvers, names.begin(), nameOf<Solver>);
@@ -208,7 +249,9 @@ Plan makePlan(const PriorTraits& prior, const Observation& observation, double s
     }
 
     Plan plan = Planner(solver, task, observation.boundary, sigma, options).forPrior(prior);
-    if (task == Task::Denoise && hasNoiseScale(family))
+    if (options.protocol == Protocol::Thesis)
+        plan.fill = family == PriorFamily::Generative ? Plan::Fill::Zero : Plan::Fill::Noise;
+    else if (task == Task::Denoise && followsNoise(family))
         plan.unclippedNoise = sigma / greyLevels;
     return plan;
 }

@@ -19,6 +19,11 @@ struct Plan {
         int steps;
     };
 
+    /// What missing values start from.
+    enum class Fill : std::uint8_t { Smooth, Noise, Zero };
+
+    Fill fill = Fill::Smooth;
+    bool findsImpulses = false; ///< And treats them as missing.
     Solver solver = Solver::ProximalGradient;
     DataTerm dataTerm = DataTerm::Squared;
     double lambda = 1; ///< As the user sets it. The levels' own lambdas and scales follow from it.

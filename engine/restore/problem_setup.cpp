@@ -1,5 +1,6 @@
 #include "engine/restore/problem_setup.h"
 
+#include "engine/base/random.h"
 #include "engine/base/tensor_image.h"
 #include "engine/problem/reduction.h"
 #include "engine/restore/clipping.h"
@@ -28,6 +29,14 @@ at::Tensor firstDemosaic(const at::Tensor& x, const at::Tensor& known)
     const at::Tensor detail = smooth.sub(local).mul(known).sum(1, true);
     const at::Tensor guide = green(x).where(green(known), green(smooth).add(detail));
     return x.where(known, smoothFill(x.sub(guide), known).add(guide));
+}
+
+at::Tensor filled(const at::Tensor& x, const at::Tensor& known, Plan::Fill fill)
+{
+    if (fill == Plan::Fill::Smooth)
+        return smoothFill(x, known);
+    constexpr std::uint64_t stream = std::uint64_t{1} << 41U; // none that has drawn a mask
+    return x.where(known, Random(0, stream).uniform(x.sizes()).mul(fill == Plan::Fill::Noise ? 1 : 0).to(x.device()));
 }
 
 /// People raise sigma to smooth more, or for camera noise. Only noise that is really there has shifted the means.
@@ -94,8 +103,7 @@ ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, cons
         if (!everyChannelHasOne(known))
             throw Error("The mask marks the whole picture as missing. Make it white only where pixels are missing.");
     }
-    // The classical norms keep the plain L1 term, which makes total variation the TV-L1 model.
-    if (observation.task == Task::Impulse && plan.solver != Solver::PrimalDual) {
+    if (plan.findsImpulses) {
         known = findUndamaged(x);
         if (!everyChannelHasOne(known))
             known.reset();
@@ -105,7 +113,8 @@ ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, cons
     };
     if (observation.task == Task::Demosaic)
         return {x, fidelity, firstDemosaic(x, known)};
-    return {x, fidelity, known.defined() ? smoothFill(x, known) : x, {}, clippedNoiseOf(observation.image, plan)};
+    return {
+        x, fidelity, known.defined() ? filled(x, known, plan.fill) : x, {}, clippedNoiseOf(observation.image, plan)};
 }
 
 at::Tensor ProblemSetup::finished(const at::Tensor& canvas) const

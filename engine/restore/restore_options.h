@@ -19,12 +19,19 @@ constexpr auto enumNames(Quality /*tag*/)
     return std::to_array<std::string_view>({"normal", "best"});
 }
 
+enum class Protocol : std::uint8_t { Default, Thesis };
+constexpr auto enumNames(Protocol /*tag*/)
+{
+    return std::to_array<std::string_view>({"default", "thesis"});
+}
+
 struct RestoreOptions {
     PriorChoice prior{};
     std::optional<Solver> solver{};
     std::optional<double> lambda{};
     std::optional<int> iterations{};
     Quality quality = Quality::Normal;
+    Protocol protocol = Protocol::Default;
 };
 
 void describe(auto&& visit, RestoreOptions& o)
@@ -36,6 +43,8 @@ void describe(auto&& visit, RestoreOptions& o)
     visit(o.iterations, OptionInfo{"iterations", "The most steps to take. Default: automatic.", 1, 100'000});
     visit(o.quality,
           OptionInfo{"quality", "Best averages a photographic prior over flips and turns, in eight times the time."});
+    visit(o.protocol, OptionInfo{"protocol", "Thesis takes the conditions of Zach's tables: holes start from noise, "
+                                             "plain L1, periodic borders, and Algorithm 3 on one fixed energy."});
 }
 
 inline constexpr OptionInfo sigmaInfo{"sigma", "The Gaussian noise's standard deviation, on the 0..255 scale.", 0, 1e9};

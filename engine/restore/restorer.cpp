@@ -22,9 +22,12 @@ Termination showClosedForm(const SolverRun& run, const at::Tensor& result)
     return result.isfinite().all().item<bool>() ? Termination::Completed : Termination::Diverged;
 }
 
-Termination solve(Solver solver, const SolverRun& run, const std::function<at::Tensor()>& closedForm)
+Termination solve(Solver solver, const Prior& prior, const SolverRun& run,
+                  const std::function<at::Tensor()>& closedForm)
 {
     try {
+        if (solver == Solver::Unrolled && prior.structured() != nullptr)
+            return solveStructured(run, *prior.structured());
         if (solver == Solver::ProximalGradient)
             return solveProximalGradient(run);
         if (solver == Solver::Accelerated)
@@ -42,16 +45,19 @@ std::vector<Stage> stagesOf(const Plan& plan, const Prior& prior, Quality qualit
     const bool backtracks =
         plan.solver == Solver::ProximalGradient || (plan.solver == Solver::Accelerated && plan.levels.size() == 1);
     // Digits and clothes have an upright, which a flip would lose.
-    const bool averaged = quality == Quality::Best && hasNoiseScale(prior.traits().family);
+    const bool averaged = quality == Quality::Best && followsNoise(prior.traits().family);
     std::vector<Stage> stages;
     stages.reserve(plan.levels.size());
     for (const Plan::Level& level : plan.levels) {
         const auto regulariser =
-            prior.at(level.scale, backtracks ? Prior::Energies::Compared : Prior::Energies::OnlyReported);
+            prior.stepperAt(level.scale, backtracks ? Prior::Energies::Compared : Prior::Energies::OnlyReported);
         // A continuation turns the picture from step to step, which averages at no cost.
         const int first = plan.solver == Solver::Accelerated ? static_cast<int>(stages.size()) % symmetries : 0;
+        const int steps = prior.structured() != nullptr
+                              ? std::min(level.steps, prior.structured()->architecture.structure.steps)
+                              : level.steps;
         stages.push_back(
-            {symmetrised(regulariser, first, averaged ? symmetries : 1), level.lambda, level.scale, level.steps});
+            {symmetrised(regulariser, first, averaged ? symmetries : 1), level.lambda, level.scale, steps});
     }
     return stages;
 }
@@ -165,7 +171,7 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
         }
     };
 
-    summary.termination = solve(plan.solver, run, [&] {
+    summary.termination = solve(plan.solver, prior, run, [&] {
         const ClosedForm result = solveInClosedForm(prior.traits().family, problem, plan, sigma, stop);
         summary.settings.lambda = result.lambda;
         return result.picture;

@@ -1,6 +1,7 @@
 #include "engine/base/error.h"
 #include "engine/base/tensor_image.h"
 #include "engine/priors/norm_prior.h"
+#include "engine/solvers/primal_dual_step.h"
 #include "engine/solvers/solver.h"
 
 #include <cmath>
@@ -20,8 +21,17 @@ Termination solvePrimalDual(const SolverRun& run)
 
     SolverState state{{}, 0, run.start, {}};
     at::Tensor field = prior.apply(lifted);
-    at::Tensor extrapolated = field;
-    at::Tensor dual = field.mul(0);
+    at::Tensor extrapolated = field.clone();
+    at::Tensor dual;
+    const PrimalDualStep method{[&](const at::Tensor& z) {
+                                    prior.project(z);
+                                    return z;
+                                },
+                                [&](const at::Tensor& z) { return prior.adjoint(z).mul_(primalStep); },
+                                [&](const at::Tensor& v) {
+                                    v[0].copy_(run.fidelity->prox(v[0], stage.lambda * primalStep, run.stop));
+                                    return v;
+                                }};
     double moved = std::numeric_limits<double>::infinity();
     for (Iteration& record = state.record;; ++record.index) {
         state.prior.map = prior.shares(field);
@@ -38,10 +48,8 @@ Termination solvePrimalDual(const SolverRun& run)
             return Termination::IterationLimit;
         throwIfStopped(run.stop);
 
-        dual.add_(extrapolated, dualStep);
-        prior.project(dual);
-        lifted = lifted.sub(prior.adjoint(dual), primalStep);
-        const at::Tensor next = lifted[0].copy_(run.fidelity->prox(lifted[0], stage.lambda * primalStep, run.stop));
+        method.take(lifted, dual, extrapolated.mul_(dualStep));
+        const at::Tensor next = lifted[0];
 
         // The iterate can stand still while the dual builds up, so the test waits for a few steps.
         constexpr int warmUpSteps = 10;

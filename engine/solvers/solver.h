@@ -55,4 +55,10 @@ Termination solveFixedSteps(const SolverRun& run);
 /// every L, and is accelerated where D is strongly convex.
 Termination solvePrimalDual(const SolverRun& run);
 
+struct StructuredWeights;
+
+/// The trained steps of a structured model, on a start whose noise is the first stage's scale. R is that of each
+/// step's own filters.
+Termination solveStructured(const SolverRun& run, const StructuredWeights& weights);
+
 } // namespace priorscope

@@ -113,14 +113,20 @@ struct LogStudent : Function<LogStudent> {
 
 at::Tensor correlate(const at::Tensor& x, const at::Tensor& filter, std::int64_t stride)
 {
-    return at::conv2d(Linear<mirrorByOne, fold>::apply(x), filter, {}, {stride, stride});
+    at::Tensor padded = x;
+    for (std::int64_t margin = 0; margin < filter.size(rowAxis) / 2; ++margin)
+        padded = Linear<mirrorByOne, fold>::apply(padded);
+    return at::conv2d(padded, filter, {}, {stride, stride});
 }
 
 at::Tensor correlateAdjoint(const at::Tensor& x, const at::Tensor& filter, const at::Tensor& like, std::int64_t stride)
 {
     const std::array<std::int64_t, 2> unreached{(like.size(rowAxis) - 1) % stride,
                                                 (like.size(columnAxis) - 1) % stride};
-    return Linear<fold, mirrorByOne>::apply(at::conv_transpose2d(x, filter, {}, {stride, stride}, {0, 0}, unreached));
+    at::Tensor padded = at::conv_transpose2d(x, filter, {}, {stride, stride}, {0, 0}, unreached);
+    for (std::int64_t margin = 0; margin < filter.size(rowAxis) / 2; ++margin)
+        padded = Linear<fold, mirrorByOne>::apply(padded);
+    return padded;
 }
 
 at::Tensor blur(const at::Tensor& x)

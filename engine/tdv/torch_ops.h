@@ -9,7 +9,7 @@
 
 namespace priorscope::torch_ops {
 
-/// A 3x3 correlation with symmetric padding. Stride 2 gives ceil(n / 2) samples.
+/// A correlation with a filter of odd size, repeating the edge pixels. Stride 2 gives ceil(n / 2) samples.
 at::Tensor correlate(const at::Tensor& x, const at::Tensor& filter, std::int64_t stride = 1);
 
 /// The adjoint of correlate(), whose input had the height and width of `like`.

@@ -1,5 +1,7 @@
 #include "engine/tdv/weights.h"
 
+#include "engine/formats/safetensors.h"
+
 #include <ATen/core/grad_mode.h>
 
 #include <cmath>
@@ -38,14 +40,8 @@ TdvWeights TdvWeights::fromNamed(const std::map<std::string, at::Tensor>& tensor
                     Limits::maxChannels, Limits::maxFeatures, Limits::maxBlocks, Limits::maxScales);
 
     TdvWeights weights{architecture, {}};
-    for (const TdvFilter& filter : architecture.filters()) {
-        const auto found = tensors.find(filter.name);
-        if (found == tensors.end() || found->second.sizes() != at::IntArrayRef(filter.shape))
-            throw Error("the filter {} is missing or has the wrong shape", filter.name);
-        if (!found->second.isfinite().all().item<bool>())
-            throw Error("the filter {} holds NaN or infinite values", filter.name);
-        weights.filters.push_back(found->second);
-    }
+    for (const TdvFilter& filter : architecture.filters())
+        weights.filters.push_back(requireTensor(tensors, filter.name, filter.shape));
     return weights;
 }
 
@@ -85,9 +81,9 @@ void TdvWeights::project(bool zeroMean)
     first.div_(first.square().sum({1, 2, 3}, true).sqrt().clamp_min(1));
 }
 
-bool TdvWeights::hasZeroMean() const
+std::string TdvWeights::description() const
 {
-    return filters[TdvArchitecture::firstFilter].mean({1, 2, 3}).abs().max().item<double>() < 1e-5;
+    return fmt::format("TDV({}, {})", architecture.blocks, architecture.scales);
 }
 
 } // namespace priorscope

@@ -17,6 +17,11 @@ struct TdvWeights {
     static TdvWeights fromNamed(const std::map<std::string, at::Tensor>& tensors, Potential potential);
     [[nodiscard]] std::map<std::string, at::Tensor> named() const;
 
+    [[nodiscard]] int channels() const { return architecture.channels; }
+    [[nodiscard]] std::vector<at::Tensor> parameters() const { return filters; }
+    [[nodiscard]] at::Tensor firstFilters() const { return filters[TdvArchitecture::firstFilter]; }
+    [[nodiscard]] std::string description() const;
+
     /// A detached copy on `device`.
     [[nodiscard]] TdvWeights copyTo(const c10::Device& device) const;
 
@@ -25,7 +30,6 @@ struct TdvWeights {
 
     /// Projects each filter of K1, in place, to norm at most 1 and optionally to zero mean.
     void project(bool zeroMean);
-    [[nodiscard]] bool hasZeroMean() const;
 };
 
 } // namespace priorscope

@@ -1,6 +1,7 @@
 #include "engine/base/stopwatch.h"
+#include "engine/base/tensor_image.h"
 #include "engine/restore/test_scene.h"
-#include "engine/train/tdv_learner.h"
+#include "engine/train/prior_learner.h"
 #include "engine/train/trainer.h"
 
 #include <ATen/core/grad_mode.h>
@@ -24,7 +25,8 @@ double quickest(int runs, const auto& work)
 
 double estimateSecondsPerUpdate(const TrainOptions& options, const ComputeOptions& compute, const std::stop_token& stop)
 {
-    constexpr double reviewsAndCheckpoints = 1.1;
+    // Reviews and checkpoints, and for depth and flow the making of pairs.
+    const double overhead = options.use == Use::Pictures ? 1.1 : 1.5;
     const c10::Device device = activate(compute);
     const int pixelBudget = device.is_cpu() ? 20'000 : 1'000'000;
     TrainOptions trial = options;
@@ -35,10 +37,10 @@ double estimateSecondsPerUpdate(const TrainOptions& options, const ComputeOption
     trial.scheme.steps = 1;
 
     Team alone;
-    TdvLearner parts(trial, datasetOf({makeTestScene({trial.channelCount(), trial.patch, trial.patch})}), compute,
-                     alone);
+    const at::Tensor scene = toTensor(makeTestScene({1, trial.patch, trial.patch}));
+    PriorLearner parts(trial, datasetOf({toImage(scene.repeat({1, trial.planeCount(), 1, 1}))}), compute, alone);
     Learner& learner = parts.learner;
-    TdvModel& model = parts.model;
+    PriorModel& model = parts.model;
 
     std::vector<at::Tensor> gradient;
     double seconds = quickest(3, [&] { gradient = learner.gradient(stop).parts; });
@@ -59,7 +61,7 @@ double estimateSecondsPerUpdate(const TrainOptions& options, const ComputeOption
         model.project();
         std::ignore = model.quick();
     });
-    return seconds * reviewsAndCheckpoints;
+    return seconds * overhead;
 }
 
 } // namespace priorscope

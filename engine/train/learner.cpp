@@ -172,6 +172,10 @@ Learner::Outcome Learner::advance(const std::stop_token& stop)
         record.dataEnergy = found.dataEnergy;
         record.sampleEnergy = found.sampleEnergy;
     }
+    for (const at::Tensor& parameter : m_parameters) {
+        if (m_options.weightDecay > 0 && parameter.dim() == 4)
+            parameter.detach().mul_(1 - (record.learningRate * m_options.weightDecay));
+    }
     m_optimiser.update(found.parts, step, record.learningRate);
     m_model->project();
     if (found.carried.numel() > 0)

@@ -31,7 +31,7 @@ struct Lesson {
 };
 
 struct Assessment {
-    double psnr = 0; ///< Of denoising the held-out patches.
+    double psnr = 0; ///< Of denoising the held-out patches. For depth and flow, the gain over their input.
     PriorTraits traits;
 };
 
@@ -71,5 +71,7 @@ public:
 
 /// `traits` are the starting prior's. The objective keeps a reference to the model.
 std::unique_ptr<Objective> makeObjective(const TrainOptions& options, Model& model, const PriorTraits& traits);
+/// It keeps a reference to the weights.
+std::unique_ptr<Objective> makeStructured(const TrainOptions& options, const StructuredWeights& weights);
 
 } // namespace priorscope

@@ -1,4 +1,4 @@
-#include "engine/base/tensor_image.h"
+#include "engine/priors/filter_pictures.h"
 #include "engine/train/run_encoding.h"
 
 namespace priorscope {
@@ -54,8 +54,8 @@ StoredRun readStoredRun(const Path& file)
         const at::Tensor& batch = run.contents.tensors[name];
         return batch.defined() && batch.dim() == 4 ? toImages(batch) : std::vector<Image>();
     };
-    return {{run.contents.details.value("step", 0), imagesOf("originals"), imagesOf("samples"), imagesOf("K1.weight"),
-             file},
+    return {{run.contents.details.value("step", 0), imagesOf("originals"), imagesOf("samples"),
+             filterPictures(run.prior.weights.firstFilters(), 1), file},
             historyFromJson(run.contents.details["history"])};
 }
 

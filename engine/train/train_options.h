@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/options.h"
+#include "engine/structured/architecture.h"
 #include "engine/tdv/architecture.h"
 
 #include <cstdint>
@@ -13,18 +14,27 @@ enum class ObjectiveKind : std::uint8_t {
     Contrastive,
     Persistent,
     Energy,
-    Discriminative
+    Discriminative,
+    Structured
 };
 constexpr auto enumNames(ObjectiveKind /*tag*/)
 {
     return std::to_array<std::string_view>(
-        {"score-matching", "loss-augmented", "contrastive", "persistent", "energy", "discriminative"});
+        {"score-matching", "loss-augmented", "contrastive", "persistent", "energy", "discriminative", "structured"});
 }
 
 /// Whether it trains exp(-R / T) as a density, with Langevin chains.
 constexpr bool isGenerative(ObjectiveKind objective)
 {
-    return objective != ObjectiveKind::ScoreMatching && objective != ObjectiveKind::Discriminative;
+    return objective != ObjectiveKind::ScoreMatching && objective != ObjectiveKind::Discriminative
+           && objective != ObjectiveKind::Structured;
+}
+
+/// The energy that any objective but the structured one trains.
+enum class NetworkKind : std::uint8_t { Tdv, Foe };
+constexpr auto enumNames(NetworkKind /*tag*/)
+{
+    return std::to_array<std::string_view>({"tdv", "foe"});
 }
 
 enum class OptimiserKind : std::uint8_t { Soap, Adam };
@@ -117,7 +127,7 @@ void describe(auto&& visit, SchemeOptions& o)
     visit(o.sigma, OptionInfo{"sigma", "The noise level that the scheme removes, on the 0..255 scale.", 0.1, 1000});
 }
 
-/// Of score matching, and of generative training from a prior that has a noise scale.
+/// Of score matching, of a structured denoiser, and of generative training from a prior that has a noise scale.
 struct NoiseRange {
     double low = 3;
     double high = 70;
@@ -128,7 +138,7 @@ void describe(auto&& visit, NoiseRange& o)
 {
     visit(o.low, OptionInfo{"sigma-min", "Lowest noise level trained, on the 0..255 scale.", 0.1, 1000});
     visit(o.high, OptionInfo{"sigma-max", "Highest noise level trained.", 0.1, 1000});
-    visit(o.tilt, OptionInfo{"sigma-tilt", "Score matching weighs a patch by this power of its noise level.", 0, 2});
+    visit(o.tilt, OptionInfo{"sigma-tilt", "A denoiser's loss weighs a patch by this power of its noise level.", 0, 2});
 }
 
 /// Everything that decides the trained weights. Many defaults depend on the objective, the data and the starting
@@ -138,6 +148,8 @@ struct TrainOptions {
     std::string dataset;
     std::string from;
     ColourMode channels = ColourMode::Grey;
+    NetworkKind network = NetworkKind::Tdv;
+    int filterSize = 7;
     int blocks = 3;
     int scales = 3;
     int features = 32;
@@ -150,6 +162,7 @@ struct TrainOptions {
     OptimiserKind optimiser = OptimiserKind::Soap;
     double learningRate = 3e-3;
     double varianceDecay = 0.99;
+    double weightDecay = 0;
     RateSchedule schedule = RateSchedule::Falling;
     int warmUp = 100;
     double clip = 0.5;
@@ -158,8 +171,12 @@ struct TrainOptions {
     NoiseRange noise;
     ChainOptions chains;
     SchemeOptions scheme;
+    StructureOptions structure;
+    Use use = Use::Pictures; ///< The data's, so no setting.
 
-    [[nodiscard]] int channelCount() const { return channels == ColourMode::Grey ? 1 : 3; }
+    [[nodiscard]] int channelCount() const { return layoutOf(use, channels == ColourMode::Grey ? 1 : 3).channels; }
+    /// Of a patch, which for depth and flow is a pair.
+    [[nodiscard]] int planeCount() const { return use == Use::Pictures ? channelCount() : layoutOf(use).pairPlanes(); }
 };
 
 void describe(auto&& visit, TrainOptions& o)
@@ -170,7 +187,11 @@ void describe(auto&& visit, TrainOptions& o)
     visit(o.dataset, OptionInfo{"dataset", "The data's name, for the prior's metadata. Default: the folder's."});
     visit(o.from, OptionInfo{"from", "Start from this prior's weights and architecture: a name or a file."});
     visit(o.channels, OptionInfo{"channels", "The pictures that the prior is for. Default: colour if any has it."});
-    visit(o.blocks, OptionInfo{"blocks", "Macro blocks of the network.", 1, Limits::maxBlocks});
+    visit(o.network,
+          OptionInfo{"network", "Total Deep Variation, or a Field of Experts with an expert for each feature."});
+    visit(o.filterSize, filterSizeInfo);
+    visit(o.blocks, OptionInfo{"blocks", "Macro blocks of TDV, or layers at each scale of a structured model.", 1,
+                               Limits::maxBlocks});
     visit(o.scales, OptionInfo{"scales", "Scales in each macro block.", 1, Limits::maxScales});
     visit(o.features, OptionInfo{"features", "Feature channels. Multiples of 16 run best.", 1, Limits::maxFeatures});
     visit(o.zeroMean, OptionInfo{"zero-mean", "Make the prior blind to a constant offset. Default: for scenes.", 0, 1});
@@ -182,6 +203,8 @@ void describe(auto&& visit, TrainOptions& o)
     visit(o.optimiser, OptionInfo{"optimiser", "SOAP is Adam in the eigenbasis of each filter's gradients."});
     visit(o.learningRate, OptionInfo{"learning-rate", "The optimiser's peak step size.", 1e-8, 1});
     visit(o.varianceDecay, OptionInfo{"variance-decay", "The optimiser's beta 2.", 0.5, 0.99999});
+    visit(o.weightDecay,
+          OptionInfo{"weight-decay", "Each update shrinks the filters by this times the learning rate.", 0, 1});
     visit(o.schedule, OptionInfo{"schedule", "Whether the learning rate falls to zero at the last update."});
     visit(o.warmUp, OptionInfo{"warm-up", "Updates over which the learning rate rises to its peak.", 0, 1e7});
     visit(o.clip, OptionInfo{"clip", "Largest norm of the weights' gradient. 0 is no limit.", 0, 1e6});
@@ -193,6 +216,7 @@ void describe(auto&& visit, TrainOptions& o)
     describe(visit, o.noise);
     describe(visit, o.chains);
     describe(visit, o.scheme);
+    describe(visit, o.structure);
 }
 
 } // namespace priorscope

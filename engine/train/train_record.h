@@ -25,7 +25,7 @@ struct TrainView {
     int step = 0;
     std::vector<Image> originals; ///< Six held-out patches, of which the last two may be noise instead.
     std::vector<Image> samples;   ///< What the model makes of each. Empty in a checkpoint.
-    std::vector<Image> filters;   ///< K1, 3 x 3 each.
+    std::vector<Image> filters;   ///< Those that read the picture, each scaled to -1..1.
     Path file{};                  ///< Where these weights are kept as a prior, if they are.
 };
 

@@ -2,8 +2,9 @@
 
 #include "engine/base/stopwatch.h"
 #include "engine/base/tensor_image.h"
+#include "engine/priors/filter_pictures.h"
+#include "engine/train/prior_learner.h"
 #include "engine/train/run_encoding.h"
-#include "engine/train/tdv_learner.h"
 
 #include <zlib.h>
 
@@ -224,7 +225,7 @@ private:
         const Illustration rows = m_parts.objective->illustrate(m_parts.learner.heldOut(illustratedPatches, stop));
         const at::Tensor samples = rows.results.nan_to_num();
         TrainView view{step(), toImages(rows.originals), toImages(samples),
-                       toImages(m_parts.model.weights().filters[TdvArchitecture::firstFilter])};
+                       filterPictures(m_parts.model.weights().firstFilters(), 1)};
         if (keep) {
             view.file = snapshotPath(m_request.snapshots, m_request.output, step());
             writeRunFile(view.file, prior(assessment), contents({{"originals", rows.originals}, {"samples", samples}}));
@@ -281,7 +282,7 @@ private:
     TrainObserver m_observer;
     std::stop_token m_stop;
     Path m_checkpoint;
-    TdvLearner m_parts;
+    PriorLearner m_parts;
     std::vector<TrainRecord> m_history;
     bool m_collapsed = false;
 };

@@ -1,5 +1,6 @@
 #include "engine/base/error.h"
 #include "engine/pictures/picture_file.h"
+#include "engine/pictures/rendering.h"
 #include "engine/restore/psnr.h"
 #include "engine/restore/test_scene.h"
 #include "tests/support/checks.h"
@@ -60,6 +61,27 @@ protected:
 
     TemporaryFolder folder;
 };
+
+TEST_F(Cli, RefinesDepthAndFlow)
+{
+    writePicture(folder / "map.png", {resized({{1, 2, 2}, {0.2F, 0.3F, 0.5F, 0.7F}}, 48, 64), {}, SampleDepth::Bits16});
+    json("degrade map.png noisy.png --sigma 5");
+    const Json depth = json("refine-depth noisy.png out.png --guide clean.png --reference map.png");
+    EXPECT_NEAR(depth.at("sigma").get<double>(), 5 * 257, 250);
+    EXPECT_LT(depth.at("rmse"), 3 * 257);
+    EXPECT_EQ(readPicture(folder / "out.png").depth, SampleDepth::Bits16);
+
+    json("refine-flow clean.png clean.png out.flo --initial-out start.flo");
+    const Json flow = json("refine-flow clean.png clean.png again.flo --initial out.flo --reference out.flo");
+    EXPECT_EQ(flow.at("initial_epe"), 0);
+    EXPECT_LT(flow.at("epe"), 0.1);
+    writeFileAtomically(folder / "cut.flo", readFile(folder / "start.flo").substr(0, 500));
+    expectFailure("refine-flow clean.png clean.png b.flo --initial cut.flo", 1, "cut.flo is cut short");
+    EXPECT_EQ(json("train depth-scenes m.safetensors --no-unary --dry-run").at("recipe").at("unary"), false);
+    expectFailure("refine-flow clean.png clean.png b.png", 2, "with .flo");
+    expectFailure("refine-depth noisy.png b.jpg", 2, "would change");
+    expectFailure("evaluate clean.png --task deblur --protocol thesis --boundary unknown", 2, "periodic borders");
+}
 
 TEST_F(Cli, RestoresWhatItDegraded)
 {
@@ -255,7 +277,7 @@ TEST_F(Cli, EveryCommandHasHelpWithAnExample)
 {
     for (const std::string command :
          {"restore", "degrade", "energy", "train", "evaluate", "priors", "bench", "demo", "get-dataset", "sample",
-          "modes", "eigenimage", "landscape", "posterior", "fit-lambda"})
+          "modes", "eigenimage", "landscape", "posterior", "fit-lambda", "refine-depth", "refine-flow"})
         EXPECT_CONTAINS(run(command + " --help").out, "Example:\n  priorscope-cli " + command);
 }
 

@@ -1,8 +1,8 @@
 #include "engine/restore/restorer.h"
 #include "engine/restore/test_scene.h"
+#include "engine/train/prior_learner.h"
 #include "engine/train/run_encoding.h"
 #include "engine/train/settings.h"
-#include "engine/train/tdv_learner.h"
 #include "tests/support/checks.h"
 #include "tests/support/tensors.h"
 
@@ -102,11 +102,11 @@ TEST_F(Gaussian, MuSteepensTheFlanksAndTheLipschitzPenaltyFlattensThem)
 
 class Objectives : public ::testing::Test {
 protected:
-    std::unique_ptr<TdvLearner> make(const Json& changes)
+    std::unique_ptr<PriorLearner> make(const Json& changes)
     {
         Json settings{{"blocks", 1}, {"scales", 2}, {"features", 8}, {"patch", 12}, {"batch", 4}, {"chain-steps", 5}};
         settings.update(changes);
-        return std::make_unique<TdvLearner>(resolveSettings(settings, m_data), m_data, exactCpu, m_alone);
+        return std::make_unique<PriorLearner>(resolveSettings(settings, m_data), m_data, exactCpu, m_alone);
     }
 
     Learner::Gradient firstGradient(const Json& changes) { return make(changes)->learner.gradient(); }

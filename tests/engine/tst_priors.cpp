@@ -32,7 +32,7 @@ PriorFile smallPrior(int channels)
 TEST(Priors, EveryListedPriorMatchesFiniteDifferences)
 {
     for (const PriorInfo& info : listPriors()) {
-        if (info.family == PriorFamily::Inverse) // R is zero
+        if (info.family == PriorFamily::Inverse || info.name == "structured") // R is zero, or there is none
             continue;
         for (const int channels : info.channels) {
             const auto regulariser = Prior::load(info.name, channels, exactCpu).at(25);
@@ -61,6 +61,18 @@ TEST(Priors, TotalVariationOfAnEdgeIsItsHeightTimesItsLength)
     EXPECT_DOUBLE_EQ(TotalVariation().evaluate(y, {}).energy(), 3 * 5 * 0.5);
 }
 
+TEST(Priors, AFieldOfExpertsIsItsFormula)
+{
+    const at::Tensor filters = at::zeros({1, 1, 5, 5});
+    filters[0][0][2][2] = -1;
+    filters[0][0][2][4] = 1;
+    const at::Tensor y = at::zeros({1, 1, 5, 8});
+    y.slice(3, 4).fill_(3);
+    // Two pixels of each row see the edge.
+    EXPECT_NEAR(FieldOfExperts({filters, at::zeros({1, 1}).add(std::log(7))}).evaluate(y, {}).energy(),
+                5 * 2 * 7 * std::log(1 + 9) / 2, 1e-3);
+}
+
 TEST(Priors, DifferencesPassTheAdjointTest)
 {
     Random random(0);
@@ -73,7 +85,8 @@ TEST(Priors, DifferencesPassTheAdjointTest)
 
 TEST(Priors, TilesLeaveNoSeamAndKeepTheGradientExact)
 {
-    const auto whole = std::make_shared<FusedTdv>(findPriorFile("natural", 1).weights, Precision::Exact);
+    const auto whole =
+        std::make_shared<FusedTdv>(std::get<TdvWeights>(findPriorFile("natural", 1).weights), Precision::Exact);
     const TiledRegulariser tiled(whole, 96);
     const at::Tensor z = noisyScene({1, 150, 203}).sub(0.5).div(2 * 25 / greyLevels);
     const Evaluation expected = whole->evaluate(z, {});
@@ -92,7 +105,7 @@ TEST(Priors, APublishedPthFileIsItsSafetensorsCopy)
     SKIP_WITHOUT_SHARED("reference");
     const PriorFile pickled = readPrior(shared("reference/tdv3-3-25-f32-color.pth"));
     const PriorFile plain = readPrior(shared("reference/tdv3-3-25-f32-color.safetensors"));
-    EXPECT_TRUE(std::ranges::equal(pickled.weights.filters, plain.weights.filters,
+    EXPECT_TRUE(std::ranges::equal(pickled.weights.parameters(), plain.weights.parameters(),
                                    [](const at::Tensor& a, const at::Tensor& b) { return a.equal(b); }));
     EXPECT_EQ(pickled.traits.scheme.steps, plain.traits.scheme.steps);
     EXPECT_FLOAT_EQ(pickled.traits.scheme.stoppingTime, plain.traits.scheme.stoppingTime);
@@ -123,11 +136,11 @@ TEST(Priors, AFileKeepsItsWeightsAndMetadata)
     writeSafetensors(folder / "p.safetensors", prior.encode());
 
     const PriorFile read = readPrior(folder / "p.safetensors");
-    EXPECT_EQ(read.weights.architecture, prior.weights.architecture);
+    EXPECT_EQ(std::get<TdvWeights>(read.weights).architecture, std::get<TdvWeights>(prior.weights).architecture);
     EXPECT_EQ(read.encode().metadata, prior.encode().metadata);
     EXPECT_EQ(read.traits.scheme.stoppingTime, 0.0125);
-    for (std::size_t i = 0; i < prior.weights.filters.size(); ++i)
-        EXPECT_TRUE(read.weights.filters[i].equal(prior.weights.filters[i]));
+    for (std::size_t i = 0; i < prior.weights.parameters().size(); ++i)
+        EXPECT_TRUE(read.weights.parameters()[i].equal(prior.weights.parameters()[i]));
 }
 
 // The keys are spelled out, so that a change to the writer cannot hide one to the reader.
@@ -140,7 +153,7 @@ TEST(Priors, FormatVersion1Opens)
                            {"potential", "softplus"}}};
     const PriorFile prior = PriorFile::decode(file, "p");
     EXPECT_EQ(prior.traits.family, PriorFamily::ScoreMatched);
-    EXPECT_EQ(prior.weights.architecture, (TdvArchitecture{1, 1, 2, 4, Potential::Softplus}));
+    EXPECT_EQ(std::get<TdvWeights>(prior.weights).architecture, (TdvArchitecture{1, 1, 2, 4, Potential::Softplus}));
 }
 
 // Mixed precision, which a GPU uses by default, may move a result by no more than 0.02 dB.
@@ -154,7 +167,8 @@ TEST(Priors, Bfloat16FeaturesDenoiseAsWell)
     const at::Tensor noisy = toTensor(degrade({clean}, {}).image);
     const PriorFile natural = findPriorFile("natural", 1);
     const auto scoreWith = [&](at::ScalarType type) {
-        const auto regulariser = natural.traits.frame.around(std::make_shared<TorchTdv>(natural.weights, type));
+        const auto regulariser =
+            natural.traits.frame.around(std::make_shared<TorchTdv>(std::get<TdvWeights>(natural.weights), type));
         return psnr(toImage(noisy.sub(regulariser->evaluate(noisy, {}).gradient)), clean);
     };
     EXPECT_NEAR(scoreWith(at::kBFloat16), scoreWith(at::kFloat), 0.02);

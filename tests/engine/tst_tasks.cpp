@@ -33,6 +33,23 @@ TEST(Reduction, HasAnAdjointAnExactProxAndNoShift)
     }
 }
 
+TEST(ThesisProtocol, StartsFromNoiseAndKeepsOneEnergyAndPlainL1)
+{
+    const Image clean = makeTestScene({1, 24, 24});
+    for (const Task task : {Task::Inpaint, Task::Impulse}) {
+        const Observation damaged = degrade({clean, task}, {});
+        RestoreOptions options;
+        options.protocol = Protocol::Thesis;
+        options.iterations = 40;
+        const RestoreSummary summary = Restorer().restore({damaged, options, {}, clean});
+        EXPECT_EQ(summary.settings.solver, Solver::ProximalGradient);
+        EXPECT_LT(summary.history.front().psnr.value_or(99), 16); // no hole was filled, and no impulse found
+        EXPECT_GT(psnr(summary.picture, clean), 22);
+        EXPECT_TRUE(std::ranges::is_sorted(summary.history, std::greater(), &Iteration::energy));
+        EXPECT_EQ(summary.history.front().scale, summary.history.back().scale);
+    }
+}
+
 TEST(Mosaic, EachPatternSeesTheColoursOfItsName)
 {
     const Image colours = toImage(at::arange(3, at::kFloat).view({1, 3, 1, 1}).expand({1, 3, 3, 5}));

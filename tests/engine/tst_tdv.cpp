@@ -84,9 +84,10 @@ TEST(Tdv, BothVersionsReproduceTheAuthorsOutputs)
     for (const std::string kind : {"gray", "color"}) {
         const PriorFile prior = readPrior(shared("reference/tdv3-3-25-f32-" + kind + ".safetensors"));
         const auto expected = readSafetensors(shared("reference/expected-" + kind + ".safetensors")).tensors;
-        expectPublishedOutputs(std::make_shared<TorchTdv>(prior.weights), prior.traits.scheme, expected);
-        expectPublishedOutputs(std::make_shared<FusedTdv>(prior.weights, Precision::Exact), prior.traits.scheme,
+        expectPublishedOutputs(std::make_shared<TorchTdv>(std::get<TdvWeights>(prior.weights)), prior.traits.scheme,
                                expected);
+        expectPublishedOutputs(std::make_shared<FusedTdv>(std::get<TdvWeights>(prior.weights), Precision::Exact),
+                               prior.traits.scheme, expected);
     }
 }
 

@@ -1,8 +1,8 @@
 // Runs under mpiexec, in two processes.
 
 #include "engine/restore/test_scene.h"
+#include "engine/train/prior_learner.h"
 #include "engine/train/settings.h"
-#include "engine/train/tdv_learner.h"
 #include "tests/support/checks.h"
 #include "tests/support/tensors.h"
 
@@ -23,8 +23,8 @@ TEST(Team, TwoProcessesFindTheGradientOfTheJointBatch)
                       {"patch", 12}, {"batch", 5},  {"optimiser", "adam"}};
         settings.update(particular);
         Team alone;
-        TdvLearner shared(resolveSettings(settings, data), data, compute, *team);
-        TdvLearner joint(resolveSettings(settings, data), data, compute, alone);
+        PriorLearner shared(resolveSettings(settings, data), data, compute, *team);
+        PriorLearner joint(resolveSettings(settings, data), data, compute, alone);
         for (int step = 0; step < 3; ++step) {
             const Learner::Gradient found = shared.learner.gradient();
             const Learner::Gradient expected = joint.learner.gradient();

@@ -158,15 +158,17 @@ TEST_F(Trainer, StopsWithTheReasonAndWritesNoBadPrior)
 TEST_F(Trainer, EveryObjectiveStartsFromAnotherPriorWithoutSpoilingIt)
 {
     for (const std::string_view objective : enumNames(ObjectiveKind{})) {
+        const std::string parent = objective == "structured" ? "structured" : "natural";
         use({{"objective", objective},
-             {"from", "natural"},
+             {"from", parent},
              {"steps", 1},
              {"learning-rate", 1e-6},
              {"scheme-steps", 10},
              {"batch", 1}});
         train(request);
         const PriorFile prior = readPrior(request.output);
-        EXPECT_EQ(prior.weights.architecture, findPriorFile("natural", 1).weights.architecture);
+        EXPECT_EQ(prior.weights.description(), findPriorFile(parent, 1).weights.description());
+        EXPECT_EQ(prior.weights.features(), findPriorFile(parent, 1).weights.features());
         EXPECT_CONTAINS(prior.provenance.at("parent"), "BSDS500");
         EXPECT_GT(denoisingGain(), 9) << objective;
     }
@@ -220,18 +222,42 @@ TEST_F(Trainer, RecipesAreReadAsEditorsSaveThem)
     EXPECT_ERROR(read("[1]"), "not a JSON object");
 }
 
+TEST_F(Trainer, TeachesAFieldOfExpertsAndAStructuredModelToDenoise)
+{
+    for (const Json& kind : {Json{{"network", "foe"}, {"features", 24}, {"filter-size", 5}},
+                             Json{{"objective", "structured"}, {"filters", 24}, {"filter-size", 6}}}) {
+        Json settings{{"steps", 60}, {"patch", 24}, {"learning-rate", 0.02}};
+        settings.update(kind);
+        use(settings);
+        expectResumedRunToEndOnTheSameBytes(7);
+        EXPECT_GT(denoisingGain(), 7) << kind;
+    }
+}
+
+TEST_F(Trainer, WeightDecayShrinksTheFilters)
+{
+    const auto sizeAfter = [&](double decay) {
+        use({{"objective", "structured"}, {"weight-decay", decay}, {"learning-rate", 0.02}});
+        train(request);
+        return readPrior(request.output).weights.firstFilters().norm().item<double>();
+    };
+    EXPECT_NEAR(sizeAfter(1) / sizeAfter(0), 0.89, 0.03); // exp(-sum of the learning rates)
+}
+
 TEST_F(Trainer, EveryShippedPriorHasTheRecipeThatMadeIt)
 {
     int count = 0;
     for (const fs::directory_entry& entry : fs::directory_iterator(resourceFolder() / "priors")) {
         Json recipe = readRecipe(resourceFolder() / "recipes" / entry.path().filename().replace_extension(".json"));
         Json stored = Json::parse(readPrior(entry.path()).provenance.at("recipe"));
+        stored["from"] = recipe["from"]; // a parent may have had another name before it was shipped
+        request.data.use = readPrior(entry.path()).weights.use();
         EXPECT_EQ(recipeOf(resolveSettings(recipe, request.data)), recipeOf(resolveSettings(stored, request.data)))
             << entry.path();
         EXPECT_EQ(readPrior(entry.path()).provenance.at("steps"), recipe.at("steps").dump());
         ++count;
     }
-    EXPECT_EQ(count, 16);
+    EXPECT_EQ(count, 26);
 }
 
 TEST_F(Trainer, EveryObjectiveTrainsOnAGpu)
@@ -240,7 +266,10 @@ TEST_F(Trainer, EveryObjectiveTrainsOnAGpu)
         GTEST_SKIP() << "Skipped: there is no GPU.";
     request.compute = {{}, "cuda"};
     for (const std::string_view objective : enumNames(ObjectiveKind{})) {
-        use({{"objective", objective}, {"from", "natural"}, {"learning-rate", 1e-5}, {"scheme-steps", 10}});
+        use({{"objective", objective},
+             {"from", objective == "structured" ? "structured" : "natural"},
+             {"learning-rate", 1e-5},
+             {"scheme-steps", 10}});
         request.resume = false;
         trainUntil(5);
         request.resume = true;

@@ -248,6 +248,32 @@ private slots:
         QCOMPARE(shown().tiles.front().image.size(), QSize(80, 48));
     }
 
+    void comparesPriorsOnRestoresProblem()
+    {
+        QTest::mouseClick(m_window->workspace().findChild<QPushButton*>("compare"), Qt::LeftButton);
+        AWAIT(controller().state() == State::Finished && showsNewest());
+        QCOMPARE(controller().recording()->names(),
+                 QStringList({"natural", "natural-fast", "foe", "tv (total variation)"}));
+        for (std::size_t prior = 0; prior < PriorPicker::mostPriors; ++prior)
+            QCOMPARE(shown(prior).tiles.front().caption, QString("Restored"));
+
+        // The detail moves, and nothing is restored again.
+        const Image restored = shown(3).tiles.front().image.values();
+        clickFirstTile({0.02, 0.02});
+        AWAIT(shown(3).tiles.front().chart->frame.topLeft().isNull());
+        QVERIFY(shown(3).tiles.front().image.values().isSame(restored));
+        QCOMPARE(shown(3).tiles.at(1).image.values().at(0, 1, 2), restored.at(0, 1, 2));
+    }
+
+    void insideShowsTheStepsOfAStructuredModel()
+    {
+        go(Inside);
+        usePriors({"structured"});
+        AWAIT(controller().state() == State::Finished && showsNewest());
+        QCOMPARE(recorded(), 7);
+        QCOMPARE(shown().tiles.front().caption, QString("Primal y"));
+    }
+
     void aModuleRunsOnlyOnceItIsTrusted()
     {
         test::saveScript(m_folder / "own.pt", "y.sum()");

@@ -4,7 +4,7 @@
 #include "ui/analyse/board.h"
 #include "ui/analyse/export_menu.h"
 #include "ui/analyse/prior_picker.h"
-#include "ui/analyse/views/uncertainty.h"
+#include "ui/analyse/views/problem_view.h"
 #include "ui/analyse/views/views.h"
 #include "ui/restore/picture_panel.h"
 #include "ui/widgets/banner.h"
@@ -32,9 +32,10 @@ QStringList titlesOf(const std::vector<View*>& views)
 } // namespace
 
 AnalyseWorkspace::AnalyseWorkspace(PriorLibrary& library, ProblemSource problem, QWidget* parent)
-    : QWidget(parent), m_library(library), m_problem(std::move(problem)), m_uncertainty(new UncertaintyView),
-      m_views{makeSamplesView(), makeModesView(),      makeEigenimageView(), makeLandscapeView(),
-              makeSliceView(),   makeCompletionView(), m_uncertainty,        makeInsideView()},
+    : QWidget(parent), m_library(library), m_problem(std::move(problem)), m_uncertainty(makeUncertaintyView()),
+      m_comparison(makeCompareView()),
+      m_views{makeSamplesView(),    makeModesView(), makeEigenimageView(), makeLandscapeView(), makeSliceView(),
+              makeCompletionView(), m_uncertainty,   makeInsideView(),     m_comparison},
       m_choice(new Segments(titlesOf(m_views))), m_explanation(plainLabel({}, "note")), m_banner(new Banner),
       m_board(new Board), m_transport(new TransportBar(m_controller)), m_plotPages(new QStackedWidget),
       m_priors(new PriorPicker(library)), m_scale(new NumberSlider(tr("Noise scale σ"), {2, 80, true})),
@@ -214,7 +215,17 @@ View& AnalyseWorkspace::view() const
 
 void AnalyseWorkspace::showUncertainty(QPoint centre)
 {
-    m_choice->setCurrent(static_cast<int>(std::ranges::find(m_views, m_uncertainty) - m_views.begin()));
+    showProblem(m_uncertainty, centre);
+}
+
+void AnalyseWorkspace::showComparison(QPoint centre)
+{
+    showProblem(m_comparison, centre);
+}
+
+void AnalyseWorkspace::showProblem(ProblemView* wanted, QPoint centre)
+{
+    m_choice->setCurrent(static_cast<int>(std::ranges::find(m_views, wanted) - m_views.begin()));
     takeProblem(centre);
     launch();
 }
@@ -223,19 +234,17 @@ void AnalyseWorkspace::showView()
 {
     for (View* each : m_views)
         each->setVisible(each == &view());
-    if (const bool uncertainty = &view() == m_uncertainty;
-        std::exchange(m_showsUncertainty, uncertainty) != uncertainty) {
-        if (uncertainty) {
-            m_otherPriors = m_priors->indices();
-            takeProblem({});
-        } else {
-            m_priors->setIndices(m_otherPriors);
-        }
-    }
+    const bool hadOtherPriors = std::exchange(m_problemView, dynamic_cast<ProblemView*>(&view())) == nullptr;
+    if (hadOtherPriors)
+        m_otherPriors = m_priors->indices();
+    m_priors->setIndices(m_otherPriors);
+    if (m_problemView != nullptr)
+        takeProblem({});
     const ViewInfo& info = view().info();
     m_explanation->setText(info.explanation);
     m_transport->setUnit(info.unit);
     m_plotPages->setCurrentIndex(m_choice->current());
+    m_plotPages->setVisible(!info.plots.empty());
     m_export->setView(info.title, m_plots.at(static_cast<std::size_t>(m_choice->current())));
     m_board->display(nullptr, tr("Starting…"));
     launch();
@@ -244,9 +253,15 @@ void AnalyseWorkspace::showView()
 void AnalyseWorkspace::takeProblem(std::optional<QPoint> centre)
 {
     const std::optional<RestoreRequest> problem = m_problem();
-    m_uncertainty->setProblem(problem, centre);
-    if (problem)
-        m_priors->setIndices({std::max(m_library.indexOf(problem->options.prior.name), 0)});
+    m_problemView->setProblem(problem, centre);
+    if (!problem)
+        return;
+    std::vector indices{std::max(m_library.indexOf(problem->options.prior.name), 0)};
+    for (const std::string& rival : m_problemView->rivals()) {
+        if (const int index = m_library.indexOf(rival); index >= 0 && index != indices.front())
+            indices.push_back(index);
+    }
+    m_priors->setIndices(indices);
 }
 
 bool AnalyseWorkspace::suitSample(const PriorInfo& prior)
@@ -276,9 +291,15 @@ void AnalyseWorkspace::launch()
     m_banner->hide();
     m_scrubbedTo.reset();
     const bool waiting = view().usesPicture() && (suitSample(priors.front()) || m_source.picture.pixels.empty());
-    const Inputs inputs{m_region->specimens(), m_scale->value(), static_cast<std::uint64_t>(m_seed->value()),
-                        priors.front().family == PriorFamily::Generative};
+    const Inputs inputs{m_region->specimens(),
+                        m_scale->value(),
+                        static_cast<std::uint64_t>(m_seed->value()),
+                        priors.front().family == PriorFamily::Generative,
+                        std::ranges::count(priors, PriorFamily::Structured, &PriorInfo::family) > 0,
+                        static_cast<int>(priors.size())};
     const Recipe recipe = waiting ? Recipe() : view().prepare(inputs);
+    if (&view() == m_comparison)
+        emit timingStarted();
     m_controller.start(priors, recipe);
     if (!recipe)
         m_board->display(nullptr, waiting ? tr("Opening the picture…") : view().missingInput());
@@ -327,7 +348,7 @@ void AnalyseWorkspace::refresh()
 void AnalyseWorkspace::showEvent(QShowEvent* /*event*/)
 {
     m_board->setFocus();
-    if (m_showsUncertainty && !m_uncertainty->holds(m_problem())) {
+    if (m_problemView != nullptr && !m_problemView->holds(m_problem())) {
         takeProblem({});
         m_stale = true;
     }

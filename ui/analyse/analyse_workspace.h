@@ -16,9 +16,9 @@ class ExportMenu;
 class PicturePanel;
 class PriorLibrary;
 class PriorPicker;
+class ProblemView;
 class Segments;
 class TransportBar;
-class UncertaintyView;
 
 /// Lays out the views, the board and the plots, and ties them to the controller. It runs only while it is shown.
 class AnalyseWorkspace : public QWidget {
@@ -34,12 +34,15 @@ public:
     [[nodiscard]] QList<QAction*> runActions() const;
     [[nodiscard]] QMenu* exportMenu() const;
 
-    /// Goes to the posterior of Restore's problem and prior, around the pixel `centre`.
+    /// Each goes to a view of Restore's problem, around the pixel `centre`.
     void showUncertainty(QPoint centre);
+    void showComparison(QPoint centre);
 
 signals:
     void statusChanged(const QString& status);
     void readoutChanged(const QString& text);
+    /// A comparison starts, whose times mean little if other work goes on.
+    void timingStarted();
 
 protected:
     void showEvent(QShowEvent* event) override;
@@ -53,6 +56,7 @@ private:
     void connectParts();
 
     void showView();
+    void showProblem(ProblemView* wanted, QPoint centre);
     void takeProblem(std::optional<QPoint> centre);
     /// Starts the view anew, once a sample that suits the first prior is open.
     void launch();
@@ -66,7 +70,8 @@ private:
     PriorLibrary& m_library;
     ProblemSource m_problem;
     AnalysisController m_controller;
-    UncertaintyView* m_uncertainty;
+    ProblemView* m_uncertainty;
+    ProblemView* m_comparison;
     std::vector<View*> m_views;
     std::vector<std::vector<CurvePlot*>> m_plots; ///< By view.
     Segments* m_choice;
@@ -86,9 +91,9 @@ private:
     QTimer m_plotDelay;
     Source m_source;
     std::optional<std::string> m_suitedDataset; ///< The last one that a sample was picked for.
-    std::vector<int> m_otherPriors;             ///< Uncertainty has priors of its own, and swaps with these.
-    bool m_showsUncertainty = false;
-    bool m_stale = true; ///< Something changed while it was hidden.
+    std::vector<int> m_otherPriors;             ///< Those of the other views, while a ProblemView is shown.
+    ProblemView* m_problemView = nullptr;       ///< The one that is shown, if any.
+    bool m_stale = true;                        ///< Something changed while it was hidden.
     bool m_resumeWhenShown = false;
     std::optional<int> m_scrubbedTo;
 };

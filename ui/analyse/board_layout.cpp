@@ -27,6 +27,10 @@ void paintChart(QPainter& painter, const Chart& chart, const QRectF& area)
     painter.setPen(QPen(QColor(255, 255, 255, 110), 0.8));
     for (const QLineF& line : chart.contours)
         painter.drawLine(toArea.map(line));
+    painter.setPen(QPen(Qt::white, 1.5));
+    painter.setBrush(Qt::NoBrush);
+    if (!chart.frame.isEmpty())
+        painter.drawRect(toArea.mapRect(chart.frame));
     const QColor trail(80, 220, 255);
     painter.setPen(QPen(trail, 1.8, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
     painter.setBrush(trail);

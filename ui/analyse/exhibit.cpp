@@ -20,10 +20,4 @@ Tile mapTile(const QString& caption, const Image& values, ValueRange range, doub
     return {caption, DisplayImage(values, {range, true, unit})};
 }
 
-QString figure(double value)
-{
-    const double size = std::abs(value);
-    return size >= 1000 && size < 1e6 ? QString::number(value, 'f', 0) : QString::number(value, 'g', 3);
-}
-
 } // namespace priorscope::ui

@@ -16,6 +16,7 @@ struct Chart {
     QList<QLineF> contours;
     QList<std::pair<QPointF, QString>> marks;
     QPolygonF path;
+    QRectF frame{};
 };
 
 struct Tile {
@@ -58,7 +59,5 @@ struct Experiment {
 Tile pictureTile(const QString& caption, const Image& picture, ValueRange range = {});
 /// In false colour. `unit` multiplies the values where they are shown as numbers.
 Tile mapTile(const QString& caption, const Image& values, ValueRange range, double unit = 1);
-/// To three significant digits.
-QString figure(double value);
 
 } // namespace priorscope::ui

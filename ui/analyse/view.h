@@ -19,6 +19,8 @@ struct Inputs {
     std::optional<double> scale;
     std::uint64_t seed = 0;
     bool forObjects = false; ///< The first prior is for small objects, not scenes.
+    bool anyStructured = false;
+    int priorCount = 1;
 
     /// With the channels of `picture` if it can be, and with its own if there is no picture.
     [[nodiscard]] Subject open(const PriorChoice& prior, const Image& picture,

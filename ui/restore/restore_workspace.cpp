@@ -64,9 +64,16 @@ QWidget* RestoreWorkspace::buildSidebar()
     uncertainty->setObjectName("uncertainty");
     uncertainty->setToolTip(tr("Samples the posterior, and shows where the restored picture can be trusted"));
     connect(uncertainty, &QPushButton::clicked, this, &RestoreWorkspace::uncertaintyRequested);
+    auto* compare = new QPushButton(tr("Compare"));
+    compare->setObjectName("compare");
+    compare->setToolTip(tr("Runs several priors on this problem, side by side"));
+    connect(compare, &QPushButton::clicked, this, &RestoreWorkspace::comparisonRequested);
+    auto* questions = new QHBoxLayout;
+    questions->addWidget(uncertainty);
+    questions->addWidget(compare);
     auto* footer = new QVBoxLayout;
     footer->setSpacing(6);
-    footer->addWidget(uncertainty);
+    footer->addLayout(questions);
     footer->addWidget(m_save);
     return sidebar({m_pictures, m_damage, m_solver}, footer, m_damage->sizeHint().width() + 20);
 }

@@ -43,6 +43,7 @@ signals:
     void titleChanged(const QString& title);
     void statusChanged(const QString& status);
     void uncertaintyRequested();
+    void comparisonRequested();
     void saved(const QString& file);
 
 private:

@@ -85,7 +85,7 @@ RestoreOptions SolverPanel::options() const
             static_cast<Solver>(m_solver->currentData().toInt()),
             m_lambda->value(),
             {},
-            m_best->isChecked() ? Quality::Best : Quality::Normal};
+            m_best->isChecked() && !m_best->isHidden() ? Quality::Best : Quality::Normal};
 }
 
 void SolverPanel::prepareFor(Task task, int channels)
@@ -119,7 +119,7 @@ void SolverPanel::offerSolvers()
 {
     showMu();
     const PriorFamily family = m_prior->prior().family;
-    m_best->setVisible(hasNoiseScale(family));
+    m_best->setVisible(hasNoiseScale(family) || (family == PriorFamily::Structured && m_task != Task::Denoise));
     m_solver->clear();
     for (const Solver solver : solversFor(family, m_task))
         m_solver->addItem(titleOf(solver), static_cast<int>(solver));

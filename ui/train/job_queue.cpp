@@ -192,7 +192,7 @@ bool JobQueue::train(const JobPointer& job, const Job& copy, const std::stop_tok
     observer.wantsSnapshot = [this] { return m_wantsSnapshot.exchange(false); };
 
     TrainRequest request;
-    request.data = openDataset(copy.plan.data, everyPictureFormat(), observer.notify, stop);
+    request.data = openDataset(copy.plan.data, everyPictureFormat(copy.plan.settings), observer.notify, stop);
     request.options = resolveSettings(copy.plan.settings, request.data);
     request.compute.device = copy.plan.device;
     request.output = copy.output();

@@ -35,6 +35,16 @@ std::vector<std::string> otherOptions()
     return names;
 }
 
+/// Those that a starting prior fixes.
+void eraseInherited(Json& settings)
+{
+    for (const char* name : {"network", "filter-size", "blocks", "scales", "features"})
+        settings.erase(name);
+    const Json structure = optionsToJson(StructureOptions());
+    for (const auto& entry : structure.items())
+        settings.erase(entry.key());
+}
+
 } // namespace
 
 TrainForm::TrainForm(QWidget* parent)
@@ -134,7 +144,7 @@ void TrainForm::showEvent(QShowEvent* /*event*/)
 void TrainForm::refreshPriors()
 {
     m_lister.submit([this](const std::stop_token& /*stop*/) {
-        return [this, priors = listPriors()] {
+        return [this, priors = listPriors(std::nullopt)] {
             for (const PriorInfo& prior : priors) {
                 const QString name = QString::fromStdString(prior.name);
                 if (hasWeights(prior.family) && m_parent->findData(name) < 0)
@@ -163,8 +173,7 @@ void TrainForm::edit(const std::string& name, const Json& value)
             m_settings.erase(particular);
     }
     if (name == "from") {
-        for (const char* inherited : {"blocks", "scales", "features"})
-            m_settings.erase(inherited);
+        eraseInherited(m_settings);
     }
     m_settings[name] = value;
     m_preset->setCurrentIndex(-1);
@@ -197,7 +206,7 @@ void TrainForm::review()
         // The form can show a dataset's settings before it has been downloaded.
         const NamedDataset* named = findNamedDataset(plan.data);
         const bool absent = named != nullptr && !named->isAvailable();
-        const Dataset pictures = absent ? Dataset{plan.data, {named->shape}, {}} : opened(plan.data, stop);
+        const Dataset pictures = absent ? Dataset{plan.data, {named->shape}, {}} : opened(plan, stop);
         const TrainOptions options = resolveSettings(plan.settings, pictures);
         m_reviewer.deliver(stop, [this, recipe = recipeOf(options)] { display(recipe); });
         if (absent)
@@ -212,10 +221,13 @@ void TrainForm::review()
     });
 }
 
-const Dataset& TrainForm::opened(const std::string& source, const std::stop_token& stop)
+const Dataset& TrainForm::opened(const JobPlan& plan, const std::stop_token& stop)
 {
-    if (m_openedSource != source) {
-        m_opened = openDataset(source, everyPictureFormat(), {}, stop);
+    // The objective decides whether a folder gives pictures or pairs.
+    const PictureReader reader = everyPictureFormat(plan.settings);
+    if (const std::string source = fmt::format("{} {}", static_cast<bool>(reader.findPairs), plan.data);
+        m_openedSource != source) {
+        m_opened = openDataset(plan.data, reader, {}, stop);
         m_openedSource = source;
     }
     return m_opened;
@@ -230,8 +242,7 @@ void TrainForm::display(const Json& recipe)
             shown.erase(particular);
     }
     if (!recipe.value("from", "").empty()) {
-        for (const char* inherited : {"blocks", "scales", "features"})
-            shown.erase(inherited);
+        eraseInherited(shown);
     }
     m_main->display(shown);
     m_more->display(shown);

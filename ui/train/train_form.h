@@ -40,7 +40,7 @@ private:
     void chooseParent(int index);
     void review();
     /// For the reviewer's thread only.
-    const Dataset& opened(const std::string& source, const std::stop_token& stop);
+    const Dataset& opened(const JobPlan& plan, const std::stop_token& stop);
     void display(const Json& recipe);
     void sweep();
 

@@ -39,7 +39,7 @@ void plot(CurvePlot& target, const Job* job, std::optional<int> step, const std:
     target.displayAgainst(steps, last, curves, static_cast<int>(std::min<qsizetype>(cursor, steps.size() - 1)));
 }
 
-/// Each filter on its own scale, with zero as mid-grey.
+/// With zero as mid-grey.
 QPixmap filterSheet(const std::vector<Image>& filters, int width, double pixelRatio)
 {
     constexpr int gap = 3;
@@ -51,10 +51,8 @@ QPixmap filterSheet(const std::vector<Image>& filters, int width, double pixelRa
     sheet.fill(Qt::transparent);
     QPainter painter(&sheet);
     for (int index = 0; const Image& filter : filters) {
-        const auto [low, high] = std::ranges::minmax(filter.values());
-        const double reach = std::max({-low, high, 1e-6F});
         painter.drawImage(QRect(index % columns * pitch, index / columns * pitch, pitch - gap, pitch - gap),
-                          toQImage(renderPicture(filter, {-reach, reach})));
+                          toQImage(renderPicture(filter, {-1, 1})));
         ++index;
     }
     return sheet;
@@ -75,7 +73,8 @@ TrainPlots::TrainPlots(QWidget* parent)
     m_loss->preferLogarithmic(2);
     m_loss->setToolTip(tr("The squared error of denoising, as a share of the noise's variance."));
     m_validation->setNumberFormat('f', 2, tr(" dB"));
-    m_validation->setToolTip(tr("PSNR of denoising patches that are held out from training. Higher is better."));
+    m_validation->setToolTip(tr("PSNR of denoising patches that are held out from training. For depth and flow it is "
+                                "the gain over the input. Higher is better."));
     m_filters->setAlignment(Qt::AlignCenter);
     auto* filters = new QWidget;
     startSection(filters, tr("First-layer filters"))->addWidget(m_filters);

@@ -11,6 +11,12 @@ Bitmap ColourScale::render(const Image& values) const
     return falseColour ? renderFalseColour(values, range) : renderPicture(values, range);
 }
 
+QString figure(double value)
+{
+    const double size = std::abs(value);
+    return size >= 1000 && size < 1e6 ? QString::number(value, 'f', 0) : QString::number(value, 'g', 3);
+}
+
 QImage toQImage(const Bitmap& bitmap)
 {
     const QImage view(bitmap.bytes.data(), bitmap.width, bitmap.height, qsizetype{bitmap.width} * bitmap.channels,
@@ -57,7 +63,8 @@ QStringList DisplayImage::numbersAt(QPoint pixel) const
     QStringList numbers;
     for (int channel = 0; channel < m_values.channels(); ++channel) {
         const double value = m_values.at(channel, pixel.y(), pixel.x()) * m_scale.unit;
-        numbers << (m_scale.unit == 1 ? QString::number(value, 'g', 4) : QString::number(value, 'f', 1));
+        numbers << (m_scale.unit == 1 ? QString::number(value, 'g', std::abs(value) < 1e4 ? 4 : 6)
+                                      : QString::number(value, 'f', 1));
     }
     return numbers;
 }

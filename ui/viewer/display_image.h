@@ -39,6 +39,9 @@ private:
     std::vector<QImage> m_levels;
 };
 
+/// To three significant digits, or as a whole number.
+QString figure(double value);
+
 QImage toQImage(const Bitmap& bitmap);
 Bitmap toBitmap(const QImage& image);
 

@@ -31,6 +31,12 @@ void Viewer::setArrangement(Arrangement arrangement)
     viewChanged();
 }
 
+void Viewer::setLine(const QLineF& line)
+{
+    m_line = line;
+    update();
+}
+
 void Viewer::fit()
 {
     m_fitting = true;
@@ -100,6 +106,11 @@ bool Viewer::onWipeHandle(QPointF position) const
     return arrangement() == Arrangement::Wipe && std::abs(position.x() - dividerX()) <= wipeHandleRadius;
 }
 
+bool Viewer::onLineEnd(QPointF position, QPointF end) const
+{
+    return !m_line.isNull() && QLineF(inPane(position), m_view.toPane(end)).length() <= wipeHandleRadius;
+}
+
 void Viewer::updateReadout()
 {
     QStringList parts;
@@ -129,6 +140,8 @@ void Viewer::paintEvent(QPaintEvent* /*event*/)
         const bool rightOfWipe = arrangement() == Arrangement::Wipe && pane.slide == &m_shown;
         painter.setClipRect(pane.area);
         paintImage(painter, pane.slide->image, m_view, pane.area, pane.middle);
+        if (!m_line.isNull())
+            paintLine(painter, QLineF(m_view.toPane(m_line.p1()), m_view.toPane(m_line.p2())).translated(pane.middle));
         paintCaption(painter, pane.slide->title, pane.slide->image.scale(), pane.area, rightOfWipe);
     }
     painter.setClipping(false);
@@ -153,6 +166,14 @@ void Viewer::mousePressEvent(QMouseEvent* event)
 {
     m_cursor = event->position();
     m_draggingWipe = onWipeHandle(event->position());
+    m_draggedEnd.reset();
+    m_anchor.reset();
+    if (!m_line.isNull() && event->modifiers() == Qt::ShiftModifier)
+        m_anchor = m_view.toPicture(inPane(event->position()));
+    else if (onLineEnd(event->position(), m_line.p1()))
+        m_draggedEnd = 1;
+    else if (onLineEnd(event->position(), m_line.p2()))
+        m_draggedEnd = 2;
 }
 
 void Viewer::mouseMoveEvent(QMouseEvent* event)
@@ -165,7 +186,13 @@ void Viewer::mouseMoveEvent(QMouseEvent* event)
         updateReadout();
         return;
     }
-    if (m_draggingWipe) {
+    if (m_anchor || m_draggedEnd) {
+        const QPointF pixel = m_view.toPicture(inPane(position));
+        const QLineF line =
+            m_draggedEnd == 1 ? QLineF(pixel, m_line.p2()) : QLineF(m_anchor.value_or(m_line.p1()), pixel);
+        m_line = line.isNull() ? m_line : line;
+        emit lineEdited();
+    } else if (m_draggingWipe) {
         m_wipe = std::clamp(position.x() / width(), 0.0, 1.0);
     } else {
         m_fitting = false;

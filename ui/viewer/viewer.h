@@ -3,6 +3,7 @@
 #include "ui/viewer/display_image.h"
 #include "ui/viewer/view_transform.h"
 
+#include <QLineF>
 #include <QWidget>
 
 #include <optional>
@@ -28,6 +29,10 @@ public:
     [[nodiscard]] const Slide& shown() const { return m_shown; }
     [[nodiscard]] const ViewTransform& view() const { return m_view; }
 
+    /// A line over the picture, in its pixels. The user can drag its ends, or draw another with Shift held.
+    void setLine(const QLineF& line);
+    [[nodiscard]] QLineF line() const { return m_line; }
+
     void fit();
     /// One pixel of the picture on each pixel of the screen.
     void showActualSize();
@@ -37,6 +42,7 @@ signals:
     /// The position and values under the cursor, or nothing.
     void readoutChanged(const QString& text);
     void zoomChanged(double screenPixelsPerPixel);
+    void lineEdited();
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -60,6 +66,7 @@ private:
     [[nodiscard]] QPointF inPane(QPointF position) const;
     [[nodiscard]] double dividerX() const;
     [[nodiscard]] bool onWipeHandle(QPointF position) const;
+    [[nodiscard]] bool onLineEnd(QPointF position, QPointF end) const;
     void zoomAbout(QPointF pivot, double factor);
     void viewChanged();
     void updateReadout();
@@ -71,6 +78,9 @@ private:
     bool m_fitting = true;
     double m_wipe = 0.5;
     bool m_draggingWipe = false;
+    QLineF m_line;
+    std::optional<int> m_draggedEnd; ///< 1 or 2
+    std::optional<QPointF> m_anchor; ///< Where a new line starts.
     std::optional<QPointF> m_cursor;
 };
 

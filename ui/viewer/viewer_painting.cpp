@@ -32,7 +32,7 @@ void paintLegend(QPainter& painter, const ColourScale& scale, const QRectF& plat
     paintPlate(painter, plate);
     const QRectF inside = plate.adjusted(8, 7, -8, -4);
     painter.drawImage(QRectF(inside.topLeft(), QSizeF(inside.width(), 8)), falseColourRamp());
-    const auto number = [&](double value) { return QString::number(value * scale.unit, 'g', 3); };
+    const auto number = [&](double value) { return figure(value * scale.unit); };
     painter.drawText(inside, Qt::AlignBottom | Qt::AlignLeft, number(scale.range.low));
     painter.drawText(inside, Qt::AlignBottom | Qt::AlignRight, number(scale.range.high));
 }
@@ -86,6 +86,23 @@ void paintWipeHandle(QPainter& painter, double x, double height)
     painter.drawEllipse(centre, wipeHandleRadius, wipeHandleRadius);
     for (const double side : {-1.0, 1.0})
         painter.drawPolyline(QPolygonF({{3 * side, -4}, {7 * side, 0}, {3 * side, 4}}).translated(centre));
+}
+
+void paintLine(QPainter& painter, const QLineF& line)
+{
+    constexpr double radius = 4.5;
+    const QColor outline(0, 0, 0, 140);
+    painter.save();
+    painter.setRenderHint(QPainter::Antialiasing);
+    for (const QPen& pen : {QPen(outline, 3), QPen(Qt::white, 1.2)}) {
+        painter.setPen(pen);
+        painter.drawLine(line);
+        painter.setBrush(outline);
+        painter.drawEllipse(line.p1(), radius, radius);
+        painter.setBrush(Qt::white);
+        painter.drawEllipse(line.p2(), radius, radius);
+    }
+    painter.restore();
 }
 
 } // namespace priorscope::ui

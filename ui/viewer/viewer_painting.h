@@ -18,4 +18,7 @@ void paintCaption(QPainter& painter, const QString& title, const ColourScale& sc
 
 void paintWipeHandle(QPainter& painter, double x, double height);
 
+/// With a handle at each end. The first is hollow.
+void paintLine(QPainter& painter, const QLineF& line);
+
 } // namespace priorscope::ui

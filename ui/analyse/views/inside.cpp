@@ -1,4 +1,6 @@
 #include "engine/analysis/inspection.h"
+#include "engine/restore/degrade.h"
+#include "ui/analyse/structured_exhibit.h"
 #include "ui/analyse/views/views.h"
 #include "ui/widgets/segments.h"
 
@@ -86,14 +88,34 @@ Experiment inspectLive(const Subject& subject, const std::shared_ptr<const Live<
             }};
 }
 
+/// A structured model at work on the picture, with noise.
+Experiment watchSteps(const PriorChoice& prior, const Image& clean, const Inputs& inputs, int filter,
+                      const std::stop_token& stop)
+{
+    const std::vector<int> channels = describePrior(prior.name).channels;
+    const bool fits = std::ranges::count(channels, clean.channels()) > 0;
+    const double sigma = inputs.scale.value_or(defaultSigma(Task::Denoise));
+    DamageOptions damage;
+    damage.seed = inputs.seed;
+    const Image noisy =
+        degrade({fits ? clean : withChannels(clean, channels.front()), Task::Denoise, sigma}, damage).image;
+    const auto run = std::make_shared<const StructuredRun>(watchDenoising(prior.name, noisy, sigma, {}, filter, stop));
+    const auto step = std::make_shared<std::size_t>(0);
+    return {[=] {
+                const bool more = *step + 1 < run->steps.size();
+                *step += more ? 1 : 0;
+                return more;
+            },
+            [=] { return structuredExhibit(*run, *step, pictureTile({}, run->steps[*step].primal)); }};
+}
+
 class InsideView final : public View {
 public:
     InsideView() // NOLINT(bugprone-random-generator-seed): prepare() seeds the noise
         : View({tr("Inside"),
-                tr("The energy is bright where the prior objects to the picture. The gradient is light where it would "
-                   "darken "
-                   "a pixel, and dark where it would lighten one. Paint on the picture, and watch what it minds."),
-                tr("Stroke"),
+                tr("The energy is bright where the prior objects. The gradient is light where it would darken a pixel. "
+                   "Paint on the picture, and watch what it minds. A structured model shows its steps instead."),
+                tr("Step"),
                 {{tr("Change in R"),
                   tr("Since the first picture. Above 0, the prior finds the painted one less likely.")}}}),
           m_ink(new Segments({tr("White"), tr("Black"), tr("Noise")})),
@@ -104,6 +126,7 @@ public:
         add(m_ink);
         add(m_width);
         add(reset);
+        m_filter = addNumber("watchedFilter", tr("Filter to watch"), {1, 64}, 1);
         connect(reset, &QPushButton::clicked, this, &View::edited);
     }
 
@@ -112,7 +135,11 @@ public:
         m_random.seed(inputs.seed);
         m_canvas = std::make_shared<Live<Image>>();
         m_canvas->set(inputs.specimens.first());
-        return [inputs, canvas = m_canvas](const PriorChoice& prior, const std::stop_token& stop) {
+        m_filter->setVisible(inputs.anyStructured);
+        const int filter = qRound(m_filter->value().value_or(1)) - 1;
+        return [inputs, canvas = m_canvas, filter](const PriorChoice& prior, const std::stop_token& stop) {
+            if (describePrior(prior.name).family == PriorFamily::Structured)
+                return watchSteps(prior, canvas->get(), inputs, filter, stop);
             return inspectLive(inputs.open(prior, canvas->get()), canvas, stop);
         };
     }
@@ -130,6 +157,7 @@ public:
 private:
     Segments* m_ink;
     NumberSlider* m_width;
+    NumberSlider* m_filter = nullptr;
     std::shared_ptr<Live<Image>> m_canvas = std::make_shared<Live<Image>>();
     QPointF m_last;
     std::mt19937 m_random;

@@ -1,6 +1,5 @@
-#include "ui/analyse/views/uncertainty.h"
-
 #include "ui/analyse/views/posterior_run.h"
+#include "ui/analyse/views/problem_view.h"
 #include "ui/restore/problem.h"
 
 namespace priorscope::ui {
@@ -11,16 +10,30 @@ int enlargementOf(const Observation& observation)
     return restoredShape(observation).width / observation.image.width();
 }
 
-} // namespace
+class UncertaintyView final : public ProblemView {
+public:
+    UncertaintyView();
+
+    [[nodiscard]] Recipe prepare(const Inputs& inputs) override;
+
+protected:
+    /// With no `centre`, the part that is sampled stays if the picture's size does.
+    void lookAt(const RestoreRequest& problem, std::optional<QPoint> centre) override;
+
+private:
+    RegionPicker* m_region;
+    NumberSlider* m_count = nullptr;
+};
 
 UncertaintyView::UncertaintyView()
-    : View({tr("Uncertainty"),
-            tr("Many clean pictures fit the damaged one in Restore. Their mean is the best guess, and where their "
-               "deviation is bright, its detail is a guess too. Scrub the timeline to flick through the samples."),
-            tr("Sample"),
-            PosteriorRun::plots(),
-            {},
-            false}),
+    : ProblemView(
+          {tr("Uncertainty"),
+           tr("Many clean pictures fit the damaged one in Restore. Their mean is the best guess, and where their "
+              "deviation is bright, its detail is a guess too. Scrub the timeline to flick through the samples."),
+           tr("Sample"),
+           PosteriorRun::plots(),
+           {},
+           false}),
       m_region(new RegionPicker("uncertaintyPart", 96))
 {
     add(m_region);
@@ -28,75 +41,54 @@ UncertaintyView::UncertaintyView()
     connect(m_region, &RegionPicker::edited, this, &View::edited);
 }
 
-void UncertaintyView::setProblem(const std::optional<RestoreRequest>& problem, std::optional<QPoint> centre)
+void UncertaintyView::lookAt(const RestoreRequest& problem, std::optional<QPoint> centre)
 {
-    m_problem = problem;
-    if (!problem)
-        return;
-    const Image& picture = problem->observation.image;
+    const Image& picture = problem.observation.image;
     if (centre)
-        *centre /= enlargementOf(problem->observation);
+        *centre /= enlargementOf(problem.observation);
     if (const Specimens& old = m_region->specimens(); !centre && old.whole.shape().sameSize(picture.shape()))
         centre = old.region.center();
     m_region->setPicture(picture, displayRange(picture), false, centre);
 }
 
-bool UncertaintyView::holds(const std::optional<RestoreRequest>& problem) const
-{
-    if (!problem || !m_problem)
-        return !problem && !m_problem;
-    const auto settingsOf = [](const RestoreRequest& request) {
-        const Observation& seen = request.observation;
-        return std::tuple{seen.task,
-                          seen.sigma,
-                          seen.boundary,
-                          seen.factor,
-                          seen.pattern,
-                          request.options.prior,
-                          request.options.lambda};
-    };
-    const Observation& ours = m_problem->observation;
-    const Observation& theirs = problem->observation;
-    return settingsOf(*m_problem) == settingsOf(*problem) && ours.image.isSame(theirs.image)
-           && ours.mask.isSame(theirs.mask) && ours.kernel.isSame(theirs.kernel);
-}
-
-QString UncertaintyView::missingInput() const
-{
-    return tr("This view samples the problem that is set up in Restore. Open a picture there, and give its mask or "
-              "kernel if it needs one.");
-}
-
 Recipe UncertaintyView::prepare(const Inputs& inputs)
 {
-    if (!m_problem)
+    const std::optional<RestoreRequest>& given = problem();
+    if (!given)
         return {};
     const PosteriorOptions options{qRound(m_count->value().value_or(0)), {}, inputs.seed};
-    return [whole = *m_problem, part = m_region->specimens(), options](const PriorChoice& prior,
-                                                                       const std::stop_token& stop) {
-        RestoreRequest request = whole;
-        // The whole picture tells its noise level better than a part does.
-        request.observation.sigma = noiseLevelOf(whole.observation);
-        QRect area = part.region;
-        if (whole.observation.task == Task::Demosaic)
-            area.translate(-(area.left() % 2), -(area.top() % 2));
-        const int factor = enlargementOf(whole.observation);
-        request.observation = crop(request.observation, area.top(), area.left(), area.height(), area.width());
-        if (!whole.reference.empty())
-            request.reference = crop(whole.reference, area.top() * factor, area.left() * factor, area.height() * factor,
-                                     area.width() * factor);
-        // Restore's solver and lambda are for its own prior.
-        if (prior != whole.options.prior)
-            request.options = {prior};
-        const auto run = std::make_shared<PosteriorRun>(request, options, part.range, stop);
-        return experimentOn(run, [run, scored = !whole.reference.empty()](const PosteriorState& /*state*/) {
-            Exhibit exhibit = run->figures();
-            exhibit.tiles = {run->observed(), run->mean(), run->deviation(), run->sample()};
-            if (scored)
-                exhibit.tiles.insert(exhibit.tiles.end(), {run->original(), run->error()});
-            return exhibit;
-        });
-    };
+    return
+        [whole = *given, part = m_region->specimens(), options](const PriorChoice& prior, const std::stop_token& stop) {
+            RestoreRequest request = whole;
+            // The whole picture tells its noise level better than a part does.
+            request.observation.sigma = noiseLevelOf(whole.observation);
+            QRect area = part.region;
+            if (whole.observation.task == Task::Demosaic)
+                area.translate(-(area.left() % 2), -(area.top() % 2));
+            const int factor = enlargementOf(whole.observation);
+            request.observation = crop(request.observation, area.top(), area.left(), area.height(), area.width());
+            if (!whole.reference.empty())
+                request.reference = crop(whole.reference, area.top() * factor, area.left() * factor,
+                                         area.height() * factor, area.width() * factor);
+            // Restore's solver and lambda are for its own prior.
+            if (prior != whole.options.prior)
+                request.options = {prior};
+            const auto run = std::make_shared<PosteriorRun>(request, options, part.range, stop);
+            return experimentOn(run, [run, scored = !whole.reference.empty()](const PosteriorState& /*state*/) {
+                Exhibit exhibit = run->figures();
+                exhibit.tiles = {run->observed(), run->mean(), run->deviation(), run->sample()};
+                if (scored)
+                    exhibit.tiles.insert(exhibit.tiles.end(), {run->original(), run->error()});
+                return exhibit;
+            });
+        };
+}
+
+} // namespace
+
+ProblemView* makeUncertaintyView()
+{
+    return new UncertaintyView;
 }
 
 } // namespace priorscope::ui

@@ -1,4 +1,4 @@
-#include "engine/train/tdv_model.h"
+#include "engine/train/prior_model.h"
 
 #include "engine/priors/catalogue.h"
 #include "engine/tdv/fused_tdv.h"
@@ -42,6 +42,17 @@ PriorTraits discriminativeTraits(const TrainOptions& options, const std::optiona
     return PriorTraits::discriminative(frame, sigma, {steps, std::min(3.6, 1.0 * steps), 0.02});
 }
 
+Weights randomWeights(const TrainOptions& o)
+{
+    Random random(o.seed, streams::weights);
+    if (o.objective == ObjectiveKind::Structured)
+        return StructuredWeights::random(
+            {o.use, o.channelCount(), o.filterSize, o.blocks, o.scales, o.features, o.structure}, random);
+    if (o.network == NetworkKind::Foe)
+        return FoeWeights::random(o.channelCount(), o.features, o.filterSize, random);
+    return TdvWeights::random({o.channelCount(), o.blocks, o.scales, o.features}, random);
+}
+
 } // namespace
 
 PriorFile startingPrior(const TrainOptions& options)
@@ -49,20 +60,22 @@ PriorFile startingPrior(const TrainOptions& options)
     PriorFile prior;
     std::optional<PriorTraits> parentTraits;
     if (options.from.empty()) {
-        Random random(options.seed, streams::weights);
-        prior.weights =
-            TdvWeights::random({options.channelCount(), options.blocks, options.scales, options.features}, random);
+        prior.weights = randomWeights(options);
     } else {
         const PriorFile parent = findPriorFile(options.from, options.channelCount());
-        prior.weights = parent.weights.withChannels(options.channelCount());
+        const auto* tdv = std::get_if<TdvWeights>(&parent.weights);
+        prior.weights = tdv != nullptr ? tdv->withChannels(options.channelCount()) : parent.weights;
         parentTraits = parent.traits;
         prior.provenance["parent"] = Json(parent.provenance).dump(-1, ' ', false, Json::error_handler_t::replace);
     }
 
-    if (options.objective == ObjectiveKind::Discriminative) {
+    if (options.objective == ObjectiveKind::Structured) {
+        prior.traits = PriorTraits::structured();
+    } else if (options.objective == ObjectiveKind::Discriminative) {
         prior.traits = discriminativeTraits(options, parentTraits);
     } else {
-        prior.weights.architecture.potential = Potential::Softplus; // a density needs an energy that is bounded below
+        if (auto* tdv = std::get_if<TdvWeights>(&prior.weights))
+            tdv->architecture.potential = Potential::Softplus; // a density needs an energy that is bounded below
         prior.traits = isGenerative(options.objective) ? generativeTraits(options, parentTraits)
                                                        : PriorTraits::scoreMatched(options.features);
     }
@@ -77,27 +90,31 @@ PriorFile startingPrior(const TrainOptions& options)
     return prior;
 }
 
-TdvModel::TdvModel(const TdvWeights& start, bool zeroMean, const c10::Device& device, Precision precision)
-    : m_weights(start.copyTo(device)), m_zeroMean(zeroMean),
-      m_network(std::make_shared<TorchTdv>(m_weights, featureTypeFor(device, precision)))
+PriorModel::PriorModel(const Weights& start, bool zeroMean, const c10::Device& device, Precision precision)
+    : m_weights(start.copyTo(device)), m_zeroMean(zeroMean)
 {
     m_weights.project(zeroMean);
-    for (const at::Tensor& filter : m_weights.filters)
-        filter.requires_grad_();
-    if (device.is_cpu())
-        m_kernel = std::make_shared<FusedTdv>(m_weights, precision);
+    for (const at::Tensor& parameter : m_weights.parameters())
+        parameter.requires_grad_();
+    if (const auto* experts = std::get_if<FoeWeights>(&m_weights))
+        m_network = std::make_shared<FieldOfExperts>(*experts);
+    if (const auto* tdv = std::get_if<TdvWeights>(&m_weights)) {
+        m_network = std::make_shared<TorchTdv>(*tdv, featureTypeFor(device, precision));
+        if (device.is_cpu())
+            m_kernel = std::make_shared<FusedTdv>(*tdv, precision);
+    }
 }
 
-std::shared_ptr<const Regulariser> TdvModel::quick()
+std::shared_ptr<const Regulariser> PriorModel::quick()
 {
     if (!m_kernel)
         return m_network;
     if (std::exchange(m_kernelIsStale, false))
-        m_kernel->load(m_weights);
+        m_kernel->load(std::get<TdvWeights>(m_weights));
     return m_kernel;
 }
 
-void TdvModel::project()
+void PriorModel::project()
 {
     m_weights.project(m_zeroMean);
     changed();
