@@ -47,7 +47,7 @@ cv::Mat wiener(const cv::Mat& x, double noise)
     return filtered;
 }
 
-/// `x` has noise of 1. The constants were tuned on generated scenes.
+/// `x` has noise of 1.
 cv::Mat depthBaseline(const std::string& name, const cv::Mat& x, const RefineOptions& options,
                       const std::stop_token& stop)
 {
@@ -119,7 +119,7 @@ Refinement refineFlow(const FlowRequest& request, const RefineOptions& options, 
 
     Refinement refinement{stacked({initial}), {}};
     if (name == "tv") {
-        const double lambda = 0.4 * options.lambda.value_or(1);
+        const double lambda = 0.12 * options.lambda.value_or(1);
         refinement.run.steps = {{0, refinement.initial},
                                 {1, stacked({totalVariation(initial, Task::Impulse, lambda, 20, options, stop)})}};
     } else {

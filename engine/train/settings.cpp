@@ -188,7 +188,8 @@ TrainOptions resolveSettings(const Json& settings, const Dataset& data)
 
     for (const auto& [name, value] : inherited.items()) {
         if (settings.value(name, value) != value)
-            throw UsageError("{} has {} {}. Leave that setting out to start from it.", asked.from, name, value.dump());
+            throw UsageError("{} fixes {} at {}. Leave that setting out to start from it.", asked.from, name,
+                             value.dump());
     }
     if (!settings.contains("learning-rate"))
         options.learningRate = defaultLearningRate(options);

@@ -203,7 +203,7 @@ TEST_F(Trainer, ContradictorySettingsAreExplained)
     EXPECT_ERROR(use({{"objective", "contrastive"}, {"mu", 1}}), "belong to the objective loss-augmented");
     EXPECT_ERROR(use({{"mu", 1}, {"averaged", 9}}), "must not exceed chain-steps");
     EXPECT_ERROR(use({{"mu", 1}, {"buffer", 2}}), "must hold one update's 6 chains");
-    EXPECT_ERROR(use({{"from", "natural"}, {"blocks", 2}}), "natural has 3 blocks");
+    EXPECT_ERROR(use({{"from", "natural"}, {"blocks", 2}}), "natural fixes blocks at 3");
     EXPECT_ERROR(use({{"sigma-min", 80}}), "must not exceed sigma-max");
     for (const Preset& preset : presets())
         EXPECT_EQ(errorOf([&] { resolveSettings(preset.settings, request.data); }), "") << preset.name;
@@ -250,7 +250,8 @@ TEST_F(Trainer, EveryShippedPriorHasTheRecipeThatMadeIt)
     for (const fs::directory_entry& entry : fs::directory_iterator(resourceFolder() / "priors")) {
         Json recipe = readRecipe(resourceFolder() / "recipes" / entry.path().filename().replace_extension(".json"));
         Json stored = Json::parse(readPrior(entry.path()).provenance.at("recipe"));
-        stored["from"] = recipe["from"]; // a parent may have had another name before it was shipped
+        if (Path(stored.value("from", "")).has_extension()) // its parent was a file then, and is shipped now
+            stored["from"] = recipe["from"];
         request.data.use = readPrior(entry.path()).weights.use();
         EXPECT_EQ(recipeOf(resolveSettings(recipe, request.data)), recipeOf(resolveSettings(stored, request.data)))
             << entry.path();
