@@ -91,7 +91,7 @@ cv::Mat DepthScale::inOwnUnits(const cv::Mat& values) const
     const cv::Mat depth = inverse
                               ? cv::Mat(middle * middle / cv::max(middle - (values * unit), middle * middle / highest))
                               : cv::Mat((values * unit) + middle);
-    return cv::min(cv::max(depth, lowest), highest);
+    return clamped(depth, lowest, highest);
 }
 
 Image depthEvidence(const cv::Mat& depth, const cv::Mat& known, const cv::Mat& guide)
@@ -101,7 +101,7 @@ Image depthEvidence(const cv::Mat& depth, const cv::Mat& known, const cv::Mat& g
     const double tolerance = std::max(4.0, 0.06 * (quantile(depth, known, 0.98) - quantile(depth, known, 0.02)));
     const cv::Mat colours = guide.empty() ? cv::Mat(cv::Mat::zeros(depth.size(), CV_32FC3)) : guide;
     return stacked({fillDepth(depth, known, colours, static_cast<float>(tolerance)), 1 - asWeights(known),
-                    cv::min(cv::max((colours - blurred(colours, 3)) * guideGain, -guideGain), guideGain)});
+                    clamped((colours - blurred(colours, 3)) * guideGain, -guideGain, guideGain)});
 }
 
 } // namespace priorscope

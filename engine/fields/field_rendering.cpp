@@ -42,7 +42,7 @@ Image shadedRelief(const Image& depth, ValueRange range)
     cv::Mat length;
     cv::sqrt(dx.mul(dx) + dy.mul(dy) + 4, length);
     cv::Mat light = 0.3 + ((0.8 - (0.3 * (dx + dy))) / length);
-    return stacked({cv::Mat(cv::min(cv::max(light, 0), 1)).setTo(0, values == 0)});
+    return stacked({clamped(light, 0, 1).setTo(0, values == 0)});
 }
 
 double flowReach(const Image& flow)

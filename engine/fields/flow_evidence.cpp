@@ -24,11 +24,6 @@ cv::Mat bytesOf(const cv::Mat& values)
     return bytes;
 }
 
-cv::Mat clamped(const cv::Mat& values, double reach)
-{
-    return cv::min(cv::max(values, -reach), reach);
-}
-
 /// Lucas and Kanade's correction of a flow, from the error that it leaves.
 class Linearisation {
 public:
@@ -60,7 +55,7 @@ public:
         cv::Mat step;
         cv::merge(std::vector<cv::Mat>{(c.mul(xt) - xy.mul(yt)) / determinant, (a.mul(yt) - xy.mul(xt)) / determinant},
                   step);
-        return clamped(step, farthest);
+        return clamped(step, -farthest, farthest);
     }
 
     /// How much there is to match, on a logarithmic scale.
@@ -199,8 +194,8 @@ Image flowEvidence(const Frames& frames, const cv::Mat& initial, const std::stop
     cv::log((borrowed.before + 1) / 4, misfit);
     const cv::Mat gain = 3 * (borrowed.before - borrowed.after) / (borrowed.before + 1);
     return stacked({initial, linear.correction(1.5), linear.correction(4), borrowed.flow - initial,
-                    (frames.first - blurred(frames.first, 3)) * 8, clamped((first - second) * 20, 3), misfit, gain,
-                    linear.texture(), 1 - asWeights(inFrame), clamped((initial - blurred(initial, 3)) * 8, 3)});
+                    (frames.first - blurred(frames.first, 3)) * 8, clamped((first - second) * 20, -3, 3), misfit, gain,
+                    linear.texture(), 1 - asWeights(inFrame), clamped((initial - blurred(initial, 3)) * 8, -3, 3)});
 }
 
 } // namespace priorscope

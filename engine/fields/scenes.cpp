@@ -114,7 +114,7 @@ cv::Mat makeSurface(const cv::Size& size, double slope, Dice& dice)
 
 cv::Mat photographed(const cv::Mat& light, double softness, double noise, Dice& dice)
 {
-    return cv::min(cv::max(blurred(light, softness) + (dice.noise(light.size(), 3) * noise), 0), 1);
+    return clamped(blurred(light, softness) + (dice.noise(light.size(), 3) * noise), 0, 1);
 }
 
 } // namespace

@@ -57,6 +57,11 @@ inline cv::Mat blurred(const cv::Mat& values, double sigma)
     return result;
 }
 
+inline cv::Mat clamped(const cv::Mat& values, double low, double high)
+{
+    return cv::min(cv::max(values, low), high);
+}
+
 /// The sum over the channels.
 inline cv::Mat summed(const cv::Mat& values)
 {

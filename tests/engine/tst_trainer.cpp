@@ -250,8 +250,8 @@ TEST_F(Trainer, EveryShippedPriorHasTheRecipeThatMadeIt)
     for (const fs::directory_entry& entry : fs::directory_iterator(resourceFolder() / "priors")) {
         Json recipe = readRecipe(resourceFolder() / "recipes" / entry.path().filename().replace_extension(".json"));
         Json stored = Json::parse(readPrior(entry.path()).provenance.at("recipe"));
-        if (Path(stored.value("from", "")).has_extension()) // its parent was a file then, and is shipped now
-            stored["from"] = recipe["from"];
+        if (stored.value("from", "") == "fast-grey.safetensors") // that file is shipped under this name
+            stored["from"] = "natural-fast";
         request.data.use = readPrior(entry.path()).weights.use();
         EXPECT_EQ(recipeOf(resolveSettings(recipe, request.data)), recipeOf(resolveSettings(stored, request.data)))
             << entry.path();
