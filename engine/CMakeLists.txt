@@ -48,6 +48,7 @@ add_library(priorscope_core STATIC
     problem/operators.cpp
     problem/reduction.cpp
     restore/blur_kernels.cpp
+    restore/camera_noise.cpp
     restore/clipping.cpp
     restore/closed_forms.cpp
     restore/degrade.cpp

@@ -71,8 +71,9 @@ at::Tensor mirrorByOne(const at::Tensor& x)
 
 at::Tensor binomialBlur(const at::Tensor& x)
 {
-    const at::Tensor taps = at::tensor(at::ArrayRef<float>(binomialTaps)).to(x.options());
-    const at::Tensor filter = taps.outer(taps).repeat({x.size(1), 1, 1, 1});
+    const at::Tensor taps = at::tensor(at::ArrayRef<float>(binomialTaps));
+    // A blocking copy would wait for all that a GPU has queued.
+    const at::Tensor filter = taps.outer(taps).repeat({x.size(1), 1, 1, 1}).to(x.scalar_type()).to(x.options(), true);
     const std::array<std::int64_t, 2> unit{1, 1};
     const std::array<std::int64_t, 2> none{0, 0};
     return at::conv2d(mirror(x, 2), filter, {}, unit, none, unit, x.size(1));

@@ -40,7 +40,8 @@ Optimiser::Optimiser(OptimiserKind kind, double varianceDecay, std::vector<at::T
 
 at::Tensor Optimiser::Basis::refresh()
 {
-    const at::Tensor fresh = std::get<1>(at::linalg_eigh(covariance.to(at::kDouble))).to(vectors.scalar_type());
+    // Matrices this small are quicker on the CPU.
+    const at::Tensor fresh = std::get<1>(at::linalg_eigh(covariance.to(at::kCPU, at::kDouble))).to(vectors.options());
     at::Tensor transfer = fresh.t().mm(vectors).square();
     vectors.copy_(fresh);
     return transfer;

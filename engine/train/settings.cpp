@@ -139,6 +139,9 @@ void requireCoherent(const TrainOptions& options)
     if (options.objective != LossAugmented && (chains.mu > 0 || chains.marginOnly))
         throw UsageError("mu and margin-only belong to the objective loss-augmented, not {}. Leave one of them out.",
                          nameOf(options.objective));
+    if (options.objective != ScoreMatching && options.noise.kind != TrainedNoise::White)
+        throw UsageError("Camera noise belongs to the objective score-matching, not {}. Leave one of them out.",
+                         nameOf(options.objective));
     if (chains.averaged > chains.steps)
         throw UsageError("averaged is {}, but must not exceed chain-steps, {}.", chains.averaged, chains.steps);
     if (chains.buffer < bufferNeeded(options))
@@ -221,6 +224,7 @@ Json recipeOf(const TrainOptions& options)
     if (pairs)
         eraseGroup(recipe, options.noise);
     for (const auto& [name, idle] : {std::pair{"sigma-tilt", options.objective != ScoreMatching && !structured},
+                                     {"noise", options.objective != ScoreMatching},
                                      {"filter-size", !structured && !experts},
                                      {"network", structured},
                                      {"zero-mean", structured},

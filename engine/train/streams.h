@@ -29,6 +29,11 @@ constexpr std::uint64_t bufferSlots(int step)
 {
     return of(3, step);
 }
+/// Score matching runs no chains, so it can take their stream.
+constexpr std::uint64_t cameras(int step)
+{
+    return of(4, step);
+}
 constexpr std::uint64_t chain(int step, std::int64_t index)
 {
     return of(4 + static_cast<std::uint64_t>(index), step);
