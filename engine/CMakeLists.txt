@@ -47,20 +47,33 @@ add_library(priorscope_core STATIC
     problem/fidelity.cpp
     problem/operators.cpp
     problem/reduction.cpp
+    restore/area.cpp
+    restore/blind_kernel.cpp
     restore/blur_kernels.cpp
+    restore/camera_level.cpp
     restore/camera_noise.cpp
     restore/clipping.cpp
     restore/closed_forms.cpp
     restore/degrade.cpp
+    restore/development.cpp
+    restore/diagnosis.cpp
     restore/drawn_masks.cpp
+    restore/hole_map.cpp
     restore/impulses.cpp
+    restore/kernel_fit.cpp
+    restore/method.cpp
     restore/noise_level.cpp
     restore/observation.cpp
+    restore/parts.cpp
+    restore/photon_noise.cpp
     restore/plan.cpp
     restore/problem_setup.cpp
     restore/psnr.cpp
+    restore/removed.cpp
+    restore/restoration.cpp
     restore/restorer.cpp
     restore/smooth_fill.cpp
+    restore/survey.cpp
     restore/test_scene.cpp
     sampling/langevin.cpp
     solvers/accelerated.cpp
@@ -123,15 +136,20 @@ add_library(priorscope_engine STATIC
     fields/refine.cpp
     fields/scenes.cpp
     pictures/animation.cpp
+    pictures/batch.cpp
     pictures/contours.cpp
     pictures/damage_files.cpp
+    pictures/dust.cpp
     pictures/fit_lambda.cpp
+    pictures/masks.cpp
+    pictures/picture.cpp
     pictures/picture_reader.cpp
     pictures/picture_writer.cpp
+    pictures/raw_file.cpp
     pictures/rendering.cpp
     pictures/samples.cpp
     pictures/ssim.cpp
     pictures/test_set.cpp
     pictures/vips_support.cpp)
 target_link_libraries(priorscope_engine PUBLIC priorscope_core
-    PRIVATE PkgConfig::vips PkgConfig::downloads priorscope_opencv)
+    PRIVATE PkgConfig::vips PkgConfig::raw PkgConfig::downloads priorscope_opencv)

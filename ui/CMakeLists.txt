@@ -32,15 +32,22 @@ add_library(priorscope_ui STATIC
     main_window.cpp
     priors/prior_box.cpp
     priors/prior_library.cpp
+    restore/batch_dialog.cpp
+    restore/blur_controls.cpp
     restore/damage_panel.cpp
+    restore/kernel_pad.cpp
     restore/layers.cpp
+    restore/mask_tools.cpp
     restore/mu_control.cpp
+    restore/noise_controls.cpp
     restore/picture_panel.cpp
     restore/plot_panel.cpp
     restore/problem.cpp
     restore/restore_controller.cpp
     restore/restore_workspace.cpp
+    restore/run_status.cpp
     restore/solver_panel.cpp
+    restore/sweep_dialog.cpp
     restore/timeline.cpp
     restore/view_bar.cpp
     theme.cpp
@@ -54,6 +61,7 @@ add_library(priorscope_ui STATIC
     train/train_plots.cpp
     train/train_workspace.cpp
     viewer/display_image.cpp
+    viewer/slide.cpp
     viewer/viewer.cpp
     viewer/viewer_painting.cpp
     widgets/banner.cpp

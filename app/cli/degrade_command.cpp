@@ -21,7 +21,7 @@ struct Arguments {
 Report run(const Arguments& arguments, const std::stop_token& stop)
 {
     Observation clean = arguments.kind.read();
-    if (!arguments.maskOutput.empty() && clean.task != Task::Inpaint)
+    if (!arguments.maskOutput.empty() && clean.task != Task::Inpaint && clean.mask.empty())
         throw UsageError("--mask-out is for the task inpaint, not {}.", nameOf(clean.task));
     if (!arguments.kernelOutput.empty() && clean.task != Task::Deblur)
         throw UsageError("--kernel-out is for the task deblur, not {}.", nameOf(clean.task));
@@ -43,6 +43,8 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
     return {{{"output", arguments.output},
              {"task", nameOf(damaged.task)},
              {"sigma", fieldToJson(damaged.sigma)},
+             {"noise", fieldToJson(damaged.noise)},
+             {"peak", fieldToJson(damaged.peak)},
              {"psnr", decibels}},
             fmt::format("Wrote {}: PSNR {:.2f} dB.", arguments.output, decibels)};
 }

@@ -14,7 +14,7 @@ struct Arguments {
     std::string deviation;
     std::string samples;
     std::string reference;
-    DamageFlags damage;
+    FoundDamageFlags damage;
     RestoreOptions restoration;
     PosteriorOptions options;
     ComputeOptions compute;
@@ -45,12 +45,11 @@ Report run(Arguments& arguments, const std::stop_token& stop)
     }
     arguments.files.requireDestinations();
     const Picture picture = readPicture(arguments.input);
-    RestoreRequest request{arguments.damage.read(arguments.restoration.protocol), arguments.restoration,
+    const RestoreRequest request{picture.observed(arguments.damage.read(arguments.restoration.protocol, picture.pixels)), arguments.restoration,
                            arguments.compute};
-    request.observation.image = picture.pixels;
     const Image truth = arguments.reference.empty() ? Image() : readPicture(arguments.reference).pixels;
     if (!truth.empty())
-        requireComparable(preview(request.observation), truth);
+        requireComparable(restoredShape(request.observation), truth.shape());
 
     const Stopwatch stopwatch;
     const auto posterior = startPosterior(request, arguments.options, stop);
@@ -107,7 +106,7 @@ Action definePosterior(CLI::App& command)
     command.add_option("--reference", arguments->reference, "The clean picture, for PSNR, SSIM and calibration.");
     arguments->files.addTo(command);
     addFlags(command, arguments->options, "Sampling");
-    arguments->damage.addTo(command, "estimated for denoise and deblur, otherwise 0");
+    arguments->damage.addTo(command);
     addFlags(command, arguments->restoration, "Restoration");
     addFlags(command, arguments->compute, "Hardware");
     return [arguments](const std::stop_token& stop) { return run(*arguments, stop); };

@@ -2,6 +2,7 @@
 
 #include "engine/analysis/posterior_sampler.h"
 #include "engine/base/tensor_image.h"
+#include "engine/restore/diagnosis.h"
 
 #include <ATen/ops/zeros_like.h>
 
@@ -21,7 +22,7 @@ public:
         PosteriorState& state = edit();
         state.count = options.count.value_or(observation.task == Task::Denoise ? 24 : 16);
         state.steps = m_sampler.steps();
-        state.sigma = m_sampler.sigma();
+        state.sigma = observation.sigma.value_or(0);
         state.lambda = m_sampler.lambda();
         setCaveat(m_sampler.caveat());
     }
@@ -79,8 +80,12 @@ private:
 std::unique_ptr<Analysis<PosteriorState>> startPosterior(const RestoreRequest& request, const PosteriorOptions& options,
                                                          const std::stop_token& stop)
 {
-    const Observation observation = prepared(request.observation, request.options);
-    const Subject subject = Subject::open(request.options.prior, observation.image.channels(), request.compute);
+    validate(request.options);
+    requireFitting(request.observation);
+    const Survey survey = surveyOf(request.observation.image);
+    const Observation observation =
+        withNeededChannels(diagnosed(request.observation, request.compute, stop), survey, request.options.prior);
+    const Subject subject = Subject::open(request.options.prior, restoredShape(observation).channels, request.compute);
     return std::make_unique<Posterior>(subject, observation, restoredShape(request.observation).channels,
                                        request.options, options, stop);
 }
@@ -88,8 +93,7 @@ std::unique_ptr<Analysis<PosteriorState>> startPosterior(const RestoreRequest& r
 std::unique_ptr<Analysis<PosteriorState>> startPosterior(const Subject& subject, const RestoreRequest& request,
                                                          const PosteriorOptions& options, const std::stop_token& stop)
 {
-    requireConsistent(request.observation);
-    return std::make_unique<Posterior>(subject, request.observation, subject.channels, request.options, options, stop);
+    return std::make_unique<Posterior>(subject, diagnosed(request.observation, request.compute, stop), subject.channels, request.options, options, stop);
 }
 
 } // namespace priorscope

@@ -1,5 +1,7 @@
 #include "engine/analysis/posterior_sampler.h"
 
+#include "engine/restore/diagnosis.h"
+
 #include <ATen/ops/cat.h>
 
 #include <cmath>
@@ -41,17 +43,18 @@ private:
 
 PosteriorSampler::PosteriorSampler(Density density, const Observation& observation, const RestoreOptions& restoration,
                                    const PosteriorOptions& options)
-    : m_density(std::move(density)), m_task(observation.task), m_seed(options.seed), m_sigma(noiseLevelOf(observation))
+    : m_density(std::move(density)), m_task(solvedAs(observation)), m_seed(options.seed)
 {
     validate(options);
-    Plan plan = makePlan(m_density.prior().traits(), observation, m_sigma, restoration);
+    const double sigma = whiteLevelOf(observation);
+    Plan plan = makePlan(m_density.prior().traits(), observation, sigma, restoration);
     m_lambda = plan.lambda;
     // The likelihood of impulses is that of holes, once they have been found.
-    const bool exact = m_sigma == 0 && !canEstimateNoise(m_task);
-    m_noise = exact ? 0 : std::max(m_sigma, leastSigma) / greyLevels * std::sqrt(plan.automaticLambda / plan.lambda);
+    const bool exact = sigma == 0 && !canEstimateNoise(observation.task);
+    m_noise = exact ? 0 : std::max(sigma, leastSigma) / greyLevels * std::sqrt(plan.automaticLambda / plan.lambda);
     plan.solver = Solver::ProximalGradient;
     plan.dataTerm = exact ? DataTerm::Equality : DataTerm::Squared;
-    m_problem = setUpProblem(observation, plan, m_density.device());
+    m_problem = setUpProblem(observation, plan, surveyOf(observation.image), m_density.device());
 
     const PriorFamily family = m_density.family();
     if (hasNoiseScale(family))
@@ -123,8 +126,10 @@ at::Tensor PosteriorSampler::runChains(OpposedNoise& noise)
     for (int step = 0; step < m_steps; ++step) {
         const double level = levelAt(step, first, last);
         at::Tensor data = m_problem.observed;
-        if (m_noise > 0)
-            data = data.add(noise.overlapping(data, dataNoise), m_noise);
+        if (m_noise > 0) {
+            const at::Tensor fresh = noise.overlapping(data, dataNoise);
+            data = data.add(m_problem.noiseShape.defined() ? fresh.mul(m_problem.noiseShape) : fresh, m_noise);
+        }
         const at::Tensor shaken =
             y.add(noise.overlapping(y, pictureNoise).mul_(annealed ? annealedGain : 1).sub_(pattern), level);
         const double weight = m_noise > 0 ? std::pow(level / m_noise, 2) : 0;

@@ -17,11 +17,11 @@ namespace priorscope {
 
 class PosteriorSampler {
 public:
+    /// For a diagnosed observation.
     PosteriorSampler(Density density, const Observation& observation, const RestoreOptions& restoration,
                      const PosteriorOptions& options);
 
     [[nodiscard]] int steps() const { return m_steps; }
-    [[nodiscard]] double sigma() const { return m_sigma; }
     [[nodiscard]] double lambda() const { return m_lambda; }
     [[nodiscard]] std::string caveat() const;
 
@@ -40,7 +40,6 @@ private:
     Density m_density;
     Task m_task;
     std::uint64_t m_seed;
-    double m_sigma;     ///< 0..255, as given or estimated.
     double m_noise = 0; ///< In intensities, with lambda taken into account.
     double m_lambda = 1;
     int m_steps = 0;

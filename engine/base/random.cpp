@@ -2,6 +2,7 @@
 
 #include <ATen/CPUGeneratorImpl.h>
 #include <ATen/Context.h>
+#include <ATen/ops/poisson.h>
 #include <ATen/ops/rand.h>
 #include <ATen/ops/randint.h>
 #include <ATen/ops/randn.h>
@@ -39,6 +40,11 @@ at::Tensor Random::normal(at::IntArrayRef size)
 at::Tensor Random::uniform(at::IntArrayRef size)
 {
     return at::rand(size, m_generator, m_device);
+}
+
+at::Tensor Random::poisson(const at::Tensor& means)
+{
+    return at::poisson(means, m_generator);
 }
 
 std::int64_t Random::below(std::int64_t count)

@@ -14,6 +14,7 @@ public:
 
     at::Tensor normal(at::IntArrayRef size);
     at::Tensor uniform(at::IntArrayRef size);
+    at::Tensor poisson(const at::Tensor& means);
     /// A whole number from 0 to `count` - 1.
     std::int64_t below(std::int64_t count);
     /// Each of those numbers once.

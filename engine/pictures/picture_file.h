@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/formats/npy.h"
+#include "engine/restore/observation.h"
 
 #include <memory>
 #include <vector>
@@ -14,6 +15,9 @@ namespace priorscope {
 /// Larger files are refused before they are decoded.
 inline constexpr std::size_t mostPixels = 200'000'000;
 
+/// Throws an Error that names the file if it is larger.
+void requireWithinLimit(const Shape& shape, const std::string& name);
+
 /// A picture, upright, with everything that a restored copy should keep.
 struct Picture {
     Image pixels;
@@ -21,6 +25,14 @@ struct Picture {
     SampleDepth depth = SampleDepth::Bits8;
     /// A one-pixel image that carries the colour profile, EXIF, XMP and resolution. May be null.
     std::shared_ptr<const vips::VImage> metadata{};
+    /// Of a camera's raw file: what its sensor saw. The pixels are then a plain development of that.
+    std::optional<Observation> sensor{};
+
+    /// `kind` with this picture as its image. Inpainting without a mask fills what is transparent, and denoising or
+    /// demosaicing a raw file does both, on its sensor's data.
+    [[nodiscard]] Observation observed(Observation kind) const;
+    /// With the pixels that were restored from `observed(kind)`.
+    [[nodiscard]] Picture restored(Image result, const Observation& kind) const;
 
     /// The transparency follows a change of size. The metadata is dropped if the channels change, as its colour
     /// profile would no longer fit.
@@ -30,7 +42,7 @@ struct Picture {
 /// What becomes of NaN and infinite values.
 enum class NonFinite : std::uint8_t { Refused, Kept };
 
-/// Any format that libvips reads, or .npy. Throws an Error that names the file and the cause.
+/// Any format that libvips or LibRaw reads, or .npy. Throws an Error that names the file and the cause.
 Picture readPicture(const Path& path, NonFinite nonFinite = NonFinite::Refused);
 
 /// The shape of readPicture(path).pixels, from the header alone. Height and width may be exchanged.

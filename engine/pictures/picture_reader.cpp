@@ -1,6 +1,7 @@
 #include "engine/base/error.h"
 #include "engine/formats/pfm.h"
 #include "engine/pictures/picture_file.h"
+#include "engine/pictures/raw_file.h"
 #include "engine/pictures/vips_support.h"
 
 #include <algorithm>
@@ -70,10 +71,7 @@ VImage openImage(const vips::VSource& source, const std::string& name)
                     "TIFF, WebP, BMP or .npy file.",
                     name, causeOf(vips::VError()));
     const VImage image(opened);
-    const Shape shape{image.bands(), image.height(), image.width()};
-    if (shape.pixels() > mostPixels)
-        throw Error("{} is {}, over the limit of {} megapixels. Crop it first.", name, sizeText(shape),
-                    mostPixels / 1'000'000);
+    requireWithinLimit({image.bands(), image.height(), image.width()}, name);
     if (const int pages = vips_image_get_n_pages(image.get_image()); pages > 1)
         throw Error("{} has {} pages or frames. Save each one as a file of its own first.", name, pages);
     return asGreyOrRgb(image);
@@ -96,6 +94,11 @@ bool isArray(const Path& path)
     return extensionOf(path) == ".npy" || extensionOf(path) == ".pfm";
 }
 
+bool isRaw(const Path& path)
+{
+    return std::ranges::count(rawExtensions(), extensionOf(path)) > 0;
+}
+
 NpyArray readArray(const Path& path)
 {
     return extensionOf(path) == ".npy" ? readNpy(path) : NpyArray{readPfm(path), SampleDepth::Float};
@@ -114,9 +117,18 @@ auto explained(const auto& read, const std::string& name)
 
 } // namespace
 
+void requireWithinLimit(const Shape& shape, const std::string& name)
+{
+    if (shape.pixels() > mostPixels)
+        throw Error("{} is {}, over the limit of {} megapixels. Crop it first.", name, sizeText(shape),
+                    mostPixels / 1'000'000);
+}
+
 Picture readPicture(const Path& path, NonFinite nonFinite)
 {
     requireReadable(path);
+    if (isRaw(path))
+        return readRaw(path);
     if (isArray(path)) {
         const NpyArray array = readArray(path);
         if (nonFinite == NonFinite::Refused)
@@ -131,6 +143,8 @@ Picture readPicture(const Path& path, NonFinite nonFinite)
 Shape readPictureShape(const Path& path)
 {
     requireReadable(path);
+    if (isRaw(path))
+        return readRawShape(path);
     if (isArray(path))
         return readArray(path).image.shape();
     const auto read = [&] {
@@ -149,6 +163,7 @@ std::vector<std::string> readableExtensions()
 {
     std::vector<std::string> extensions = writableExtensions();
     extensions.insert(extensions.end(), {".bmp", ".gif", ".heic", ".heif", ".avif", ".jxl", ".pbm", ".pnm"});
+    std::ranges::copy(rawExtensions(), std::back_inserter(extensions));
     return extensions;
 }
 

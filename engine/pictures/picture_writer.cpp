@@ -1,7 +1,6 @@
 #include "engine/base/error.h"
 #include "engine/formats/pfm.h"
 #include "engine/pictures/picture_file.h"
-#include "engine/pictures/rendering.h"
 #include "engine/pictures/vips_support.h"
 
 #include <fmt/format.h>
@@ -105,14 +104,6 @@ VImage toVips(const Picture& picture, const Format& format)
 }
 
 } // namespace
-
-Picture Picture::withPixels(Image replacement) const
-{
-    const Shape shape = replacement.shape();
-    return {std::move(replacement),
-            alpha.empty() || alpha.shape().sameSize(shape) ? alpha : resized(alpha, shape.height, shape.width), depth,
-            shape.channels == pixels.channels() ? metadata : nullptr};
-}
 
 StagedFile stagePicture(const Path& path, const Picture& picture)
 {

@@ -44,6 +44,15 @@ Bitmap renderPicture(const Image& image, ValueRange range)
     return toBitmap(merged);
 }
 
+Bitmap withMarks(const Bitmap& bitmap, const Image& mask)
+{
+    cv::Mat pixels = cv::Mat(bitmap.bytes, true).reshape(bitmap.channels, bitmap.height);
+    if (bitmap.channels == 1)
+        cv::cvtColor(pixels, pixels, cv::COLOR_GRAY2RGB);
+    cv::add(pixels * 0.35, cv::Scalar(166, 20, 130), pixels, planeView(mask, 0) > 0);
+    return toBitmap(pixels);
+}
+
 Bitmap renderFalseColour(const Image& image, ValueRange range)
 {
     cv::Mat coloured;

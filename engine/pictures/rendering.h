@@ -27,6 +27,9 @@ Image toImage(const Bitmap& bitmap);
 /// Grey or RGB. Of any other number of channels it shows the first.
 Bitmap renderPicture(const Image& image, ValueRange range = {});
 
+/// In RGB, with a magenta veil where the first channel of `mask` is set.
+Bitmap withMarks(const Bitmap& bitmap, const Image& mask);
+
 /// The first channel on a perceptually uniform scale from black through red to yellow.
 Bitmap renderFalseColour(const Image& image, ValueRange range);
 

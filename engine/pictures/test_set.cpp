@@ -64,9 +64,14 @@ Score scoreRestoration(Restorer& restorer, RestoreRequest request, const DamageO
                        bool estimateSigma, const std::stop_token& stop)
 {
     const Image clean = groundTruth(request.observation);
+    // A camera's noise must be recognised, as it is in a photograph.
+    const auto told = request.observation.noise == NoiseModel::Camera ? std::nullopt : request.observation.noise;
     request.observation = degrade(request.observation, damage, stream);
-    if (estimateSigma)
+    if (estimateSigma) {
         request.observation.sigma.reset();
+        request.observation.peak.reset();
+        request.observation.noise = told;
+    }
     const RestoreSummary summary = restorer.restore(request, {}, stop);
     throwIfStopped(stop);
     return {psnr(preview(request.observation), clean), psnr(summary.picture, clean), ssim(summary.picture, clean),

@@ -1,6 +1,7 @@
 #include "engine/priors/catalogue.h"
 
 #include "engine/base/image.h"
+#include "engine/base/options_json.h"
 #include "engine/priors/classical.h"
 #include "engine/priors/script.h"
 
@@ -97,6 +98,17 @@ PriorInfo describePrior(const std::string& nameOrPath)
     for (const PriorFile& variant : variants)
         info.channels.push_back(variant.weights.channels());
     return info;
+}
+
+std::optional<std::string> cameraVariantOf(const std::string& nameOrPath, int channels)
+{
+    if (findClassicalPrior(nameOrPath) != nullptr || isScript(nameOrPath))
+        return std::nullopt;
+    const std::string name = namedFiles().contains(nameOrPath + "-camera") ? nameOrPath + "-camera" : nameOrPath;
+    PriorFile file = findPriorFile(name, channels);
+    const Json recipe = Json::parse(file.provenance["recipe"], nullptr, false);
+    const bool suits = recipe.contains("noise") && recipe.at("noise") == "camera" && file.weights.channels() == channels;
+    return suits ? std::optional(name) : std::nullopt;
 }
 
 void requireUse(const std::string& name, Use use, Use wanted)

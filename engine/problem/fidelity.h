@@ -56,19 +56,32 @@ private:
     at::Tensor m_observed;
 };
 
-/// The squared data term after a blur. Exact without a margin; with one, as exact as `limits` make it.
+/// How far each value of a blurred picture can be trusted. Any part may be undefined.
+struct Trust {
+    at::Tensor known{};     ///< Boolean.
+    at::Tensor saturated{}; ///< Boolean: the true value is at least the observed one.
+    at::Tensor weights{};   ///< Of the squared errors, around 1.
+};
+
+/// The squared data term after a blur. Its prox is exact if the whole canvas is observed and trusted alike, and
+/// otherwise as exact as `limits` make it.
 class BlurFidelity final : public Fidelity {
 public:
-    BlurFidelity(std::shared_ptr<const Blur> blur, at::Tensor observed, ConjugateGradientLimits limits);
+    BlurFidelity(std::shared_ptr<const Blur> blur, at::Tensor observed, ConjugateGradientLimits limits,
+                 Trust trust = {});
 
     [[nodiscard]] double value(const at::Tensor& y) const override;
     [[nodiscard]] at::Tensor prox(const at::Tensor& v, double tau, const std::stop_token& stop) const override;
 
 private:
+    /// 1 on the values whose residual x - A y counts, and 0 on the others.
+    [[nodiscard]] at::Tensor counted(const at::Tensor& residual) const;
+
     std::shared_ptr<const Blur> m_blur;
     at::Tensor m_observed;
     at::Tensor m_power;
     ConjugateGradientLimits m_limits;
+    Trust m_trust;
 };
 
 } // namespace priorscope

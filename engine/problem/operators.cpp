@@ -6,6 +6,8 @@
 #include <ATen/ops/fft_rfft2.h>
 #include <ATen/ops/zeros.h>
 
+#include <numbers>
+
 namespace priorscope {
 namespace {
 
@@ -24,6 +26,14 @@ std::int64_t smoothLength(std::int64_t least)
 }
 
 } // namespace
+
+at::Tensor roughnessSpectrum(const at::Tensor& x)
+{
+    const auto along = [&](std::int64_t size, std::int64_t count) {
+        return at::arange(count, x.options()).mul(std::numbers::pi / static_cast<double>(size)).sin().square().mul(4);
+    };
+    return along(x.size(2), x.size(2)).unsqueeze(1).add(along(x.size(3), (x.size(3) / 2) + 1));
+}
 
 at::Tensor Mask::apply(const at::Tensor& y) const
 {

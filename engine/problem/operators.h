@@ -69,4 +69,7 @@ private:
     at::Tensor m_spectrum;
 };
 
+/// The real-input Fourier transform of minus the Laplacian, for periodic pictures of the size of `x`.
+at::Tensor roughnessSpectrum(const at::Tensor& x);
+
 } // namespace priorscope

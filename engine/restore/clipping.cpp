@@ -24,13 +24,13 @@ bool isClipped(const at::Tensor& x)
            && x.eq(0).logical_or_(x.eq(1)).count_nonzero().item<double>() > leastShare * static_cast<double>(x.numel());
 }
 
-at::Tensor unclipped(const at::Tensor& denoised, double noise)
+at::Tensor unclipped(const at::Tensor& denoised, double noise, bool alsoAtBlack)
 {
     constexpr int steps = 4096;
     std::vector<float> shifts(steps + 1);
     for (int step = 0, y = 0; float& shift : shifts) {
         const auto meanAt = [&](double value) {
-            return meanAboveZero(value / steps, noise) - meanAboveZero((value / steps) - 1, noise);
+            return (alsoAtBlack ? meanAboveZero(value / steps, noise) : value / steps) - meanAboveZero((value / steps) - 1, noise);
         };
         while (y < steps && meanAt(y + 0.5) * steps < step)
             ++y;

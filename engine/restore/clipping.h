@@ -11,6 +11,6 @@ namespace priorscope {
 bool isClipped(const at::Tensor& x);
 
 /// The values whose clipped noisy copies have the means `denoised`. `noise` is in intensities.
-at::Tensor unclipped(const at::Tensor& denoised, double noise);
+at::Tensor unclipped(const at::Tensor& denoised, double noise, bool alsoAtBlack = true);
 
 } // namespace priorscope

@@ -4,26 +4,15 @@
 #include "engine/priors/wavelet.h"
 #include "engine/restore/smooth_fill.h"
 
-#include <ATen/ops/arange.h>
 #include <ATen/ops/fft_irfft2.h>
 #include <ATen/ops/fft_rfft2.h>
 #include <ATen/ops/ones_like.h>
 #include <ATen/ops/view_as_complex.h>
 
-#include <numbers>
 #include <random>
 
 namespace priorscope {
 namespace {
-
-/// The spectrum of minus the Laplacian.
-at::Tensor roughnessOf(const at::Tensor& x)
-{
-    const auto along = [&](std::int64_t size, std::int64_t count) {
-        return at::arange(count, x.options()).mul(std::numbers::pi / static_cast<double>(size)).sin().square().mul(4);
-    };
-    return along(x.size(2), x.size(2)).unsqueeze(1).add(along(x.size(3), (x.size(3) / 2) + 1));
-}
 
 /// The observation on the blur's canvas. The margin leads smoothly from each border round to the opposite one.
 at::Tensor continued(const ProblemSetup& problem)
@@ -95,7 +84,7 @@ ClosedForm solveInClosedForm(PriorFamily family, const ProblemSetup& problem, co
     }
     const at::Tensor x = continued(problem);
     const at::Tensor observed = at::fft_rfft2(x, {}, {2, 3}, "ortho");
-    const at::Tensor penalty = family == PriorFamily::Tikhonov ? roughnessOf(x) : roughnessOf(x).square();
+    const at::Tensor penalty = family == PriorFamily::Tikhonov ? roughnessSpectrum(x) : roughnessSpectrum(x).square();
     const at::Tensor blur = problem.blur ? problem.blur->spectrum() : at::ones_like(penalty);
     ClosedForm result{{}, plan.lambda};
     if (family == PriorFamily::UnsupervisedWiener) {

@@ -17,8 +17,9 @@ struct DamageOptions {
     MissingPattern missing = MissingPattern::Pixels;
     bool perChannel = false;
     BlurShape blur = BlurShape::Shake;
-    int blurSize = 19;
+    double blurSize = 19;
     std::uint64_t seed = 0;
+    double blurAngle = 0;
 
     bool operator==(const DamageOptions&) const = default;
 };
@@ -33,19 +34,24 @@ void describe(auto&& visit, DamageOptions& o)
     visit(o.perChannel, OptionInfo{"per-channel", "Damage each colour channel on its own.", 0, 1});
     visit(o.blur, OptionInfo{"blur", "The kernel to generate, if none is given."});
     visit(o.blurSize, OptionInfo{"blur-size", "The width of the generated kernel, in pixels.", 1, 151});
+    visit(o.blurAngle, OptionInfo{"blur-angle", "Of a motion, in degrees anticlockwise from the horizontal.", -360, 360});
     visit(o.seed, OptionInfo{"seed", "The same seed gives the same damage.", 0});
 }
 
 /// The noise level that degrade() adds when none is given.
-double defaultSigma(Task task);
+double defaultSigma(Task task, NoiseModel noise = NoiseModel::Gaussian);
+inline constexpr double defaultPeak = 30;
 double defaultProbability(Task task, MissingPattern missing = MissingPattern::Pixels);
 
 /// What a restoration of the damaged `clean.image` is scored against: the picture, less the rows and columns that a
 /// reduction leaves over.
 Image groundTruth(const Observation& clean);
 
-/// Damages `clean.image` for `clean.task`, and fills in the noise level, mask and kernel where they are not
-/// given. Noise is not clipped. Each `stream` gives other damage from the same seed.
+/// What a camera would see of `clean.image`, before noise and before anything goes missing.
+Image sensed(const Observation& clean);
+
+/// Damages `clean.image` for `clean.task`, and fills in the noise, mask and kernel where they are not
+/// given. Only camera noise is clipped. Each `stream` gives other damage from the same seed.
 Observation degrade(Observation clean, const DamageOptions& options, std::uint64_t stream = 0);
 
 } // namespace priorscope

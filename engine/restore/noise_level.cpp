@@ -2,58 +2,191 @@
 
 #include "engine/base/tensor_image.h"
 #include "engine/problem/reduction.h"
+#include "engine/restore/camera_noise.h"
 
 #include <ATen/ops/arange.h>
+#include <ATen/ops/zeros.h>
 
 #include <cmath>
 
 namespace priorscope {
 namespace {
 
-constexpr std::int64_t patchSide = 8;
+/// From all over a picture.
+struct Patches {
+    at::Tensor values; ///< [count, channels, rows, columns]
 
-/// [count, rows * columns], from all over the picture and from every channel.
-at::Tensor samplePatches(const Image& image, std::int64_t rows, std::int64_t columns)
+    /// With `together` a patch has all channels, and otherwise one.
+    Patches(const Image& image, std::int64_t side, double most, bool together)
+    {
+        const std::int64_t rows = std::min<std::int64_t>(side, image.height());
+        const std::int64_t columns = std::min<std::int64_t>(side, image.width());
+        const auto places = static_cast<double>(together ? image.shape().pixels() : image.shape().values());
+        // An odd stride, so that the patches do not all sit at one place in a JPEG block.
+        const std::int64_t stride = (static_cast<std::int64_t>(std::sqrt(places / most)) / 2 * 2) + 1;
+        values = toTensor(image)[0].unfold(1, rows, stride).unfold(2, columns, stride).permute({1, 2, 0, 3, 4});
+        values = values.reshape({-1, together ? image.channels() : 1, rows, columns});
+        keep(values.sum({1, 2, 3}).isnan().logical_not());
+        if (values.size(0) == 0)
+            throw Error("The mask leaves no part whole in which to estimate the noise. Give the noise level, sigma.");
+    }
+
+    void keep(const at::Tensor& wanted) { values = values.index_select(0, wanted.nonzero().flatten()); }
+
+    /// As in a border, a caption or a burnt highlight.
+    [[nodiscard]] at::Tensor valuesInFlatLines() const
+    {
+        const auto along = [&](std::int64_t axis) {
+            return values.amin(axis).eq(values.amax(axis)).sum({1, 2}).mul(values.size(axis));
+        };
+        return along(2).add(along(3));
+    }
+
+    /// Clipping hides noise, and so does a flat area.
+    void keepVisibleNoise()
+    {
+        constexpr std::int64_t keepOneIn = 10;
+        const at::Tensor hidden = values.eq(0).logical_or(values.eq(1)).sum({1, 2, 3}).add(valuesInFlatLines());
+        keep(hidden.le(std::get<0>(hidden.kthvalue((values.size(0) / keepOneIn) + 1))));
+    }
+
+    /// [count, channels, rows * columns], of the cosine transform.
+    [[nodiscard]] at::Tensor power() const
+    {
+        return values.flatten(2).matmul(cosineBasis(values.size(2)).kron(cosineBasis(values.size(3))).t()).square_();
+    }
+
+    /// The two indices of each of those coefficients.
+    [[nodiscard]] std::pair<at::Tensor, at::Tensor> frequencies() const
+    {
+        const at::Tensor index = at::arange(values.size(2) * values.size(3));
+        return {index.div(values.size(3), "floor"), index.remainder(values.size(3))};
+    }
+
+    /// For patches of one channel: the power of each at the low frequencies, and its mean at the high ones.
+    [[nodiscard]] std::pair<at::Tensor, at::Tensor> lowAndHighPower() const
+    {
+        const auto [down, across] = frequencies();
+        const at::Tensor high = down.add(across).mul(2).gt(values.size(2) + values.size(3) - 2);
+        const at::Tensor low = down.add(across).gt(0).logical_and(high.logical_not());
+        const at::Tensor all = power().squeeze(1);
+        return {all.mv(low.to(at::kFloat)), all.mv(high.div(high.sum()))};
+    }
+};
+
+at::Tensor quietest(const at::Tensor& loudness, std::int64_t oneIn, std::int64_t least)
 {
-    constexpr double mostPatches = 60'000;
-    // An odd stride, so that the patches do not all sit at one place in a JPEG block or a Bayer cell.
-    const auto stride = static_cast<std::int64_t>(std::sqrt(static_cast<double>(image.values().size()) / mostPatches));
-    const std::int64_t oddStride = (stride / 2 * 2) + 1;
-    return toTensor(image).unfold(2, rows, oddStride).unfold(3, columns, oddStride).reshape({-1, rows * columns});
+    return std::get<1>(loudness.topk(std::min(loudness.size(0), std::max(loudness.size(0) / oneIn, least)), 0, false));
 }
 
-/// Clipping hides noise, so patches near black or white are left out. So are those that touch a flat area, such
-/// as a border or a caption.
-at::Tensor withVisibleNoise(const at::Tensor& patches, std::int64_t rows, std::int64_t columns)
+struct Tone {
+    double mean;
+    double variance;
+};
+
+/// The noise at each of a series of brightnesses, without those at which it is cut off by white.
+std::vector<Tone> noiseByBrightness(const Image& image)
 {
-    constexpr std::int64_t keepOneIn = 10;
-    const at::Tensor grid = patches.view({-1, rows, columns});
-    const auto flatLines = [&](std::int64_t axis) { return grid.amin(axis).eq(grid.amax(axis)).sum(1); };
-    const at::Tensor hidden =
-        patches.eq(0).logical_or(patches.eq(1)).sum(1).add(flatLines(1), rows).add(flatLines(2), columns);
-    const at::Tensor limit = std::get<0>(hidden.kthvalue((patches.size(0) / keepOneIn) + 1));
-    return patches.index_select(0, hidden.le(limit).nonzero().flatten());
+    constexpr std::int64_t leastPatchesInTone = 40;
+    Patches patches(image, 8, 60'000, false);
+    if (const at::Tensor lively = patches.valuesInFlatLines().lt(patches.values[0].numel() / 2); lively.any().item<bool>())
+        patches.keep(lively);
+    const auto [low, high] = patches.lowAndHighPower();
+    const at::Tensor means = patches.values.mean({1, 2, 3});
+    const at::Tensor white = patches.values.eq(1).to(at::kFloat).mean({1, 2, 3});
+    const bool clipped = patches.values.amax().item<float>() <= 1;
+    std::vector<Tone> tones;
+    for (const at::Tensor& members :
+         means.argsort().chunk(std::clamp<std::int64_t>(means.size(0) / leastPatchesInTone, 1, 16))) {
+        if (clipped && !tones.empty() && white.take(members).mean().item<double>() > 0.04)
+            break;
+        const at::Tensor chosen = members.take(quietest(low.take(members), 6, 20));
+        tones.push_back({means.take(chosen).mean().item<double>(), high.take(chosen).mean().item<double>()});
+    }
+    return tones;
+}
+
+/// Least squares on relative errors. Texture only ever adds variance, so tones above the line count for less.
+std::pair<double, double> slopeAndIntercept(const std::vector<Tone>& tones)
+{
+    constexpr int rounds = 8;
+    constexpr double tiny = 1e-30;
+    double slope = 0;
+    double intercept = 0;
+    for (int round = 0; round < rounds; ++round) {
+        std::array<double, 5> sums{};
+        auto& [total, x, y, xx, xy] = sums;
+        for (const auto [mean, variance] : tones) {
+            const double excess = round == 0 ? 0 : std::max(1 - (((slope * mean) + intercept) / (variance + tiny)), 0.0);
+            const double weight = 1 / (std::pow(variance + tiny, 2) * (1 + std::pow(excess / 0.07, 2)));
+            sums = {total + weight, x + (weight * mean), y + (weight * variance), xx + (weight * mean * mean),
+                    xy + (weight * mean * variance)};
+        }
+        // One tone alone cannot fix a line, so a faint pull takes it through the origin.
+        const double pulled = total * (1 + 1e-4);
+        slope = std::max(((pulled * xy) - (x * y)) / std::max((pulled * xx) - (x * x), tiny), 0.0);
+        intercept = (y - (slope * x)) / pulled;
+    }
+    return {slope, intercept};
 }
 
 } // namespace
 
 double estimateNoiseLevel(const Image& image)
 {
-    constexpr std::int64_t quietOneIn = 25;
-    constexpr std::int64_t leastQuietPatches = 300;
     if (image.shape().pixels() == 1)
         return 0;
-    const std::int64_t rows = std::min<std::int64_t>(patchSide, image.height());
-    const std::int64_t columns = std::min<std::int64_t>(patchSide, image.width());
-    const at::Tensor patches = withVisibleNoise(samplePatches(image, rows, columns), rows, columns);
-    const at::Tensor power = patches.mm(cosineBasis(rows).kron(cosineBasis(columns)).t()).square_();
+    Patches patches(image, 8, 60'000, false);
+    patches.keepVisibleNoise();
+    const auto [low, high] = patches.lowAndHighPower();
+    return greyLevels * std::sqrt(high.take(quietest(low, 25, 300)).mean().item<double>());
+}
 
-    const at::Tensor frequency = at::arange(rows).view({rows, 1}).add(at::arange(columns)).flatten();
-    const at::Tensor high = frequency.mul(2).gt(rows + columns - 2);
-    const at::Tensor low = frequency.gt(0).logical_and(high.logical_not());
-    const std::int64_t count = std::min(power.size(0), std::max(power.size(0) / quietOneIn, leastQuietPatches));
-    const at::Tensor quietest = std::get<1>(power.mv(low.to(at::kFloat)).topk(count, 0, false));
-    return greyLevels * std::sqrt(power.index_select(0, quietest).mean(0).masked_select(high).mean().item<double>());
+double estimateCorrelatedNoise(const Image& image)
+{
+    constexpr std::int64_t side = 16;
+    constexpr std::int64_t octaves = 4;
+    if (std::min(image.height(), image.width()) < 2 * side)
+        return estimateNoiseLevel(image);
+    Patches patches(image, side, 8000, true);
+    patches.keepVisibleNoise();
+    patches.values = toOpponent(patches.values);
+    const at::Tensor power = patches.power();
+    const auto [down, across] = patches.frequencies();
+    const at::Tensor octave = down.maximum(across).clamp_min(2).to(at::kFloat).add(0.5).log2().floor();
+    const at::Tensor bands = octave.eq(at::arange(1, octaves).view({-1, 1})).to(at::kFloat);
+
+    // The first row and column hold the picture's slopes. The rest is split like a chessboard, to choose and to measure.
+    double variance = 0;
+    for (const int half : {0, 1}) {
+        const auto densities = [&, down = down, across = across](int parity) {
+            const at::Tensor used = bands.mul(down.mul(across).gt(0)).mul(down.add(across).remainder(2).eq(parity));
+            return power.matmul(used.div(used.sum(1, true)).t());
+        };
+        const at::Tensor choosing = densities(half);
+        const at::Tensor loudness = choosing.div(choosing.quantile(0.2, 0).clamp_min(1e-12)).sum({1, 2});
+        const at::Tensor measured = densities(1 - half).index_select(0, quietest(loudness, 12, 30)).mean(0);
+        variance += measured.mv(bands.mean(1)).mean().item<double>() / 2;
+    }
+    return greyLevels * std::sqrt(variance);
+}
+
+PhotonFit estimatePhotonNoise(const Image& image)
+{
+    constexpr double leastGain = 1e-7;
+    std::vector<Tone> tones = noiseByBrightness(image);
+    const auto [slope, intercept] = slopeAndIntercept(tones);
+    const double gain = std::max(slope, leastGain);
+    PhotonFit fit{{gain, std::sqrt(std::max(intercept, 0.0)), std::max(-intercept / gain, 0.0)}};
+
+    // Gaussian noise that is cut off at black grows with the brightness too, but only near there.
+    std::erase_if(tones, [](const Tone& tone) { return tone.mean < 1.2 * std::sqrt(tone.variance); });
+    const auto fits = [&, slope = slope, intercept = intercept](const Tone& tone) {
+        return std::abs((slope * tone.mean) + intercept - tone.variance) < 0.15 * tone.variance;
+    };
+    const auto misfits = std::erase_if(tones, std::not_fn(fits));
+    fit.convincing = tones.size() >= 4 + (3 * misfits) && tones.back().variance > 1.6 * tones.front().variance;
+    return fit;
 }
 
 } // namespace priorscope

@@ -1,12 +1,27 @@
 #pragma once
 
-#include "engine/base/image.h"
+// Each estimate picks the patches that are quietest at some frequencies, and measures others. Noise is independent
+// between the two, so the choice avoids texture and does not bias the measurement (Ponomarenko et al., 2007).
+// Patches that hold a NaN are left out, so that is how to mark missing values. If none is left, each throws an Error.
+
+#include "engine/restore/photon_noise.h"
 
 namespace priorscope {
 
-/// The standard deviation of a picture's white noise, 0..255, by the method of Ponomarenko et al. (2007).
-/// It picks the patches with the least low-frequency power and measures their high frequencies. White
-/// noise is independent between the two, so the choice avoids texture and does not bias the measurement.
+/// The standard deviation of a picture's white noise, 0..255.
 double estimateNoiseLevel(const Image& image);
+
+/// The root mean square of noise of any spectrum, 0..255, added up over three octaves. A picture that has no smooth
+/// part reads too high.
+double estimateCorrelatedNoise(const Image& image);
+
+struct PhotonFit {
+    PhotonNoise noise;
+    bool convincing = false; ///< Whether the variance clearly grows in line with the brightness.
+};
+
+/// Fits a line to the variance against the brightness. The line cannot tell a black level from read noise, so one of
+/// the two is zero.
+PhotonFit estimatePhotonNoise(const Image& image);
 
 } // namespace priorscope

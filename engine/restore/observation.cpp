@@ -1,17 +1,23 @@
 #include "engine/restore/observation.h"
 
 #include "engine/base/tensor_image.h"
-#include "engine/restore/noise_level.h"
+
+#include <ATen/ops/avg_pool2d.h>
 
 #include <numeric>
 
 namespace priorscope {
 namespace {
 
+at::Tensor enlarged(const at::Tensor& x, int factor)
+{
+    return x.repeat_interleave(factor, 2).repeat_interleave(factor, 3);
+}
+
 void requireFittingMask(const Image& mask, const Shape& picture)
 {
     if (mask.empty())
-        throw UsageError("Inpainting needs a mask: a picture that is white where pixels are missing.");
+        throw Error("Inpainting needs a mask: a picture that is white where pixels are missing, or transparency.");
     if (!mask.shape().sameSize(picture))
         throw Error("The mask is {} but the picture is {}; use a mask of the picture's size.", sizeText(mask.shape()),
                     sizeText(picture));
@@ -22,8 +28,6 @@ void requireFittingMask(const Image& mask, const Shape& picture)
 
 void requireFittingKernel(const Image& kernel, const Shape& picture)
 {
-    if (kernel.empty())
-        throw UsageError("Deblurring needs the blur's kernel, as a picture or an .npy file.");
     if (kernel.height() > picture.height || kernel.width() > picture.width)
         throw Error("The blur kernel is {} but the picture is {}; choose a smaller kernel.", sizeText(kernel.shape()),
                     sizeText(picture));
@@ -31,12 +35,31 @@ void requireFittingKernel(const Image& kernel, const Shape& picture)
 
 } // namespace
 
+bool Observation::isSame(const Observation& other) const
+{
+    const auto numbers = [](const Observation& o) {
+        return std::tie(o.task, o.sigma, o.boundary, o.factor, o.pattern, o.noise, o.peak, o.black, o.longestBlur,
+                        o.development);
+    };
+    return numbers(*this) == numbers(other) && image.isSame(other.image) && mask.isSame(other.mask)
+           && kernel.isSame(other.kernel);
+}
+
 void requireConsistent(const Observation& observation)
+{
+    requireFitting(observation);
+    requireFinite(observation.image, "The picture");
+}
+
+void requireFitting(const Observation& observation)
 {
     if (observation.image.empty())
         throw Error("There is no picture.");
-    requireFinite(observation.image, "The picture");
-    if (observation.task == Task::Inpaint)
+    validateField(observation.sigma, sigmaInfo);
+    validateField(observation.peak, peakInfo);
+    if (observation.task == Task::Upscale && !observation.mask.empty())
+        throw UsageError("Upscaling takes no mask. Inpaint the picture first, and upscale the result.");
+    if (observation.task == Task::Inpaint || !observation.mask.empty())
         requireFittingMask(observation.mask, observation.image.shape());
     if (observation.task == Task::Deblur)
         requireFittingKernel(observation.kernel, observation.image.shape());
@@ -46,17 +69,17 @@ void requireConsistent(const Observation& observation)
         throw Error("A mosaic must be grey or colour and at least 2 x 2, but this picture is {} and {}.",
                     channelsText(shape.channels), sizeText(shape));
     if (observation.task == Task::Upscale) {
-        constexpr int longestSide = 16'384; // the reduction is a dense matrix along each axis
+        constexpr std::size_t mostMegapixels = 400;
         validateField(observation.factor, factorInfo);
-        if (std::max(shape.height, shape.width) > longestSide / observation.factor)
-            throw Error("Upscaling {} by {} gives a side of over {} pixels. Crop the picture, or lower the factor.",
-                        sizeText(shape), observation.factor, longestSide);
+        if (restoredShape(observation).pixels() > mostMegapixels * 1'000'000)
+            throw Error("Upscaling {} by {} gives over {} megapixels. Crop the picture, or lower the factor.",
+                        sizeText(shape), observation.factor, mostMegapixels);
     }
 }
 
 Shape restoredShape(const Observation& observation)
 {
-    const int factor = observation.task == Task::Upscale ? observation.factor : 1;
+    const int factor = enlargementOf(observation);
     const auto [channels, height, width] = observation.image.shape();
     return {observation.task == Task::Demosaic ? 3 : channels, height * factor, width * factor};
 }
@@ -65,12 +88,20 @@ Image preview(const Observation& observation)
 {
     const Image& image = observation.image;
     if (observation.task == Task::Upscale)
-        return toImage(
-            toTensor(image).repeat_interleave(observation.factor, 2).repeat_interleave(observation.factor, 3));
-    if (observation.task == Task::Demosaic)
-        return toImage(
-            toTensor(image).mul(toTensor(bayerMask(observation.pattern, image.height(), image.width())).eq(0)));
-    return image;
+        return toImage(enlarged(toTensor(image), observation.factor));
+    if (observation.task != Task::Demosaic)
+        return image;
+    if (!observation.development)
+        return spreadMosaic(observation);
+    const at::Tensor counts = toTensor(bayerMask(observation.pattern, 2, 2)).eq(0).sum({2, 3}, true);
+    const at::Tensor cells = at::avg_pool2d(toTensor(spreadMosaic(observation)), 2, 2, 0, true, true, 1).div_(counts);
+    return crop(toImage(enlarged(observation.development->apply(cells), 2)), Area::of(image.shape()));
+}
+
+Image spreadMosaic(const Observation& observation)
+{
+    const Image& image = observation.image;
+    return toImage(toTensor(image).mul(toTensor(bayerMask(observation.pattern, image.height(), image.width())).eq(0)));
 }
 
 Image bayerMask(BayerPattern pattern, int height, int width)
@@ -85,21 +116,13 @@ Image bayerMask(BayerPattern pattern, int height, int width)
                        .slice(3, 0, width));
 }
 
-double noiseLevelOf(const Observation& observation)
+Observation crop(Observation observation, const Area& area)
 {
-    if (observation.sigma)
-        return *observation.sigma;
-    return canEstimateNoise(observation.task) ? estimateNoiseLevel(observation.image) : 0;
-}
-
-Observation crop(Observation observation, int top, int left, int height, int width)
-{
-    requireConsistent(observation);
-    if (height < observation.image.height() || width < observation.image.width())
+    requireFitting(observation);
+    if (area != Area::of(observation.image.shape()))
         observation.boundary = Boundary::Unknown;
-    observation.image = crop(observation.image, top, left, height, width);
-    if (observation.task == Task::Inpaint)
-        observation.mask = crop(observation.mask, top, left, height, width);
+    observation.image = crop(observation.image, area);
+    observation.mask = crop(observation.mask, area);
     return observation;
 }
 

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "engine/base/image.h"
-#include "engine/base/options.h"
+#include "engine/restore/area.h"
+#include "engine/restore/development.h"
+#include "engine/restore/noise_model.h"
 
 #include <cstdint>
 
@@ -13,7 +14,7 @@ constexpr auto enumNames(Task /*tag*/)
     return std::to_array<std::string_view>({"denoise", "impulse", "inpaint", "deblur", "upscale", "demosaic"});
 }
 
-/// Holes, impulses and a mosaic would be read as noise, and so would the fine detail of a small picture.
+/// Whether the noise is estimated when it is not given. The other tasks then take their data as exact.
 constexpr bool canEstimateNoise(Task task)
 {
     return task == Task::Denoise || task == Task::Deblur;
@@ -36,36 +37,61 @@ constexpr auto enumNames(BayerPattern /*tag*/)
 
 inline constexpr OptionInfo factorInfo{"factor", "By how much the picture is smaller. Default: 2.", 2, 4};
 
-/// A damaged picture, and what is known about its damage.
+inline constexpr OptionInfo sigmaInfo{"sigma", "The noise's standard deviation, on the 0..255 scale.", 0, 1e9};
+inline constexpr OptionInfo peakInfo{"peak", "Of poisson noise: the photons that make white.", 1e-6, 1e9};
+
+/// A damaged picture, and what is known about its damage. diagnosed() estimates the rest.
 struct Observation {
     Image image;
     Task task = Task::Denoise;
-    std::optional<double> sigma{}; ///< Of the Gaussian noise, 0..255, if it is known.
-    Image mask{};                  ///< For inpainting: 1 where a value is missing. One channel, or one for each.
-    Image kernel{};                ///< For deblurring: one channel that sums to 1.
+    std::optional<double> sigma{}; ///< Of the noise, 0..255. For poisson noise, of its Gaussian part.
+    Image mask{};   ///< 1 where a value is missing. One channel, or one for each. Any task but upscaling takes one.
+    Image kernel{}; ///< For deblurring: one channel that sums to 1.
     Boundary boundary = Boundary::Unknown;
     int factor = 2; ///< For upscaling.
-    BayerPattern pattern =
-        BayerPattern::Rggb; ///< For demosaicing. The image is grey, or has each value in its channel.
+    /// For demosaicing. The image is grey, or has each value in its channel.
+    BayerPattern pattern = BayerPattern::Rggb;
+    std::optional<NoiseModel> noise{};
+    std::optional<double> peak{};
+    double black = 0;                         ///< The intensity at which no photon was counted.
+    std::optional<int> longestBlur{};         ///< In pixels, for estimating a kernel.
+    std::optional<Development> development{}; ///< Set if the image is a camera's raw mosaic.
+
+    /// Whether all but the images are equal, and those are copies of each other.
+    [[nodiscard]] bool isSame(const Observation& other) const;
 };
+
+/// Denoising around a mask is inpainting with noise.
+inline Task solvedAs(const Observation& observation)
+{
+    return observation.task == Task::Denoise && !observation.mask.empty() ? Task::Inpaint : observation.task;
+}
 
 Shape restoredShape(const Observation& observation);
 
-/// The damaged picture in that shape: with large pixels for upscaling, and each value in its colour for a mosaic.
+/// How many pixels of the restored picture lie along one of the observed.
+inline int enlargementOf(const Observation& observation)
+{
+    return observation.task == Task::Upscale ? observation.factor : 1;
+}
+
+/// The damaged picture in that shape: with large pixels for upscaling, each value in its colour for a mosaic, and
+/// roughly developed for a raw file.
 Image preview(const Observation& observation);
+
+/// Each value of a mosaic in the channel of its colour, and zero in the others.
+Image spreadMosaic(const Observation& observation);
 
 /// As a mask for inpainting: 1 where the sensor does not see a colour.
 Image bayerMask(BayerPattern pattern, int height, int width);
 
-/// Throws an Error if the mask or the kernel is absent or does not fit, or a pixel is not a number.
+/// Throws an Error if a mask is needed and absent, or a mask, kernel or number does not fit.
+void requireFitting(const Observation& observation);
+/// The same, and if a pixel is not a number.
 void requireConsistent(const Observation& observation);
 
-/// As given, or else estimated where the task allows it, or else 0.
-double noiseLevelOf(const Observation& observation);
-
-/// The part of an observation at (`top`, `left`), whose borders are then unknown to a blur. For a mosaic
-/// both must be even.
-Observation crop(Observation observation, int top, int left, int height, int width);
+/// A part of an observation, whose borders are then unknown to a blur. For a mosaic its corner must be even.
+Observation crop(Observation observation, const Area& area);
 
 /// Marks as missing the values that are brighter than half of the brightest, so 0/1 and 0/255 both work.
 Image binaryMask(const Image& drawing);

@@ -15,16 +15,19 @@ struct Schedule {
 
 class Planner {
 public:
-    Planner(Solver solver, Task task, Boundary boundary, double sigma, const RestoreOptions& options)
-        : m_task(task), m_hasMargin(task == Task::Deblur && boundary == Boundary::Unknown),
+    Planner(Solver solver, Task task, const Observation& observation, double sigma, const RestoreOptions& options)
+        : m_task(task),
+          m_hasMargin(task == Task::Deblur && (observation.boundary == Boundary::Unknown || !observation.mask.empty())),
           m_sigma(std::max(sigma, leastSigma)), m_options(options)
     {
+        m_plan.sigma = m_sigma;
+        m_plan.freesHighlights = !asThesis();
         m_plan.solver = solver;
         // The classical norms keep the plain L1 term, which makes total variation the TV-L1 model.
         m_plan.findsImpulses = task == Task::Impulse && solver != Solver::PrimalDual && !asThesis();
         if (task == Task::Impulse && (sigma == 0 || !m_plan.findsImpulses))
             m_plan.dataTerm = DataTerm::Absolute;
-        if (task != Task::Impulse && !canEstimateNoise(task) && sigma == 0)
+        if (task != Task::Impulse && !canEstimateNoise(observation.task) && sigma == 0)
             m_plan.dataTerm = DataTerm::Equality;
     }
 
@@ -234,7 +237,7 @@ std::vector<Solver> solversFor(PriorFamily family, Task task)
 
 Plan makePlan(const PriorTraits& prior, const Observation& observation, double sigma, const RestoreOptions& options)
 {
-    const Task task = observation.task;
+    const Task task = solvedAs(observation);
     const PriorFamily family = prior.family;
     const std::vector<Solver> solvers = solversFor(family, task);
     if (solvers.empty())
@@ -248,10 +251,12 @@ Plan makePlan(const PriorTraits& prior, const Observation& observation, double s
                          nameOf(task), nameOf(family), fmt::join(names, " or "));
     }
 
-    Plan plan = Planner(solver, task, observation.boundary, sigma, options).forPrior(prior);
+    Plan plan = Planner(solver, task, observation, sigma, options).forPrior(prior);
+    plan.divisible = solver != Solver::ClosedForm && family != PriorFamily::Wavelet && family != PriorFamily::Script
+                     && options.protocol != Protocol::Thesis;
     if (options.protocol == Protocol::Thesis)
         plan.fill = family == PriorFamily::Generative ? Plan::Fill::Zero : Plan::Fill::Noise;
-    else if (task == Task::Denoise && followsNoise(family))
+    else if (task == Task::Denoise && followsNoise(family) && observation.noise != NoiseModel::Camera)
         plan.unclippedNoise = sigma / greyLevels;
     return plan;
 }

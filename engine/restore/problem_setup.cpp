@@ -4,8 +4,8 @@
 #include "engine/base/tensor_image.h"
 #include "engine/problem/reduction.h"
 #include "engine/restore/clipping.h"
+#include "engine/restore/diagnosis.h"
 #include "engine/restore/impulses.h"
-#include "engine/restore/noise_level.h"
 #include "engine/restore/smooth_fill.h"
 
 #include <ATen/ops/avg_pool2d.h>
@@ -39,87 +39,132 @@ at::Tensor filled(const at::Tensor& x, const at::Tensor& known, Plan::Fill fill)
     return x.where(known, Random(0, stream).uniform(x.sizes()).mul(fill == Plan::Fill::Noise ? 1 : 0).to(x.device()));
 }
 
-/// People raise sigma to smooth more, or for camera noise. Only noise that is really there has shifted the means.
-double clippedNoiseOf(const Image& image, const Plan& plan)
+/// People raise sigma to smooth more. Only noise that is really there has shifted the means.
+double clippedNoiseOf(const Observation& observation, const Plan& plan, const Survey& survey)
 {
     constexpr double mostHidden = 1.7; // clipping itself lowers the estimate, by this much at black
-    if (plan.unclippedNoise == 0 || !isClipped(toTensor(image)))
+    if (!survey.clippedNoise)
         return 0;
-    return std::min(plan.unclippedNoise, mostHidden * estimateNoiseLevel(image) / greyLevels);
+    return isStabilised(observation) ? plan.unclippedNoise
+                                     : std::min(plan.unclippedNoise, mostHidden * *survey.clippedNoise / greyLevels);
 }
 
-/// A grey picture saved as RGB has the same noise in each channel, which a colour prior would take for detail.
-bool isGreyInColour(const Observation& observation)
+at::Tensor knownValues(const Observation& observation, const c10::Device& device)
 {
-    const Image& image = observation.image;
-    return image.channels() == 3 && observation.mask.channels() <= 1
-           && std::ranges::equal(image.plane(0), image.plane(1)) && std::ranges::equal(image.plane(0), image.plane(2));
+    if (observation.mask.empty())
+        return {};
+    at::Tensor known = toTensor(observation.mask).to(device).eq(0);
+    if (!everyChannelHasOne(known))
+        throw Error("The mask marks the whole picture as missing. Make it white only where pixels are missing.");
+    return known;
+}
+
+at::Tensor knownToBoth(const at::Tensor& known, const at::Tensor& other)
+{
+    return known.defined() ? known.logical_and(other) : other;
+}
+
+/// Each value's variance follows from the brightness around it, since its own is too noisy.
+at::Tensor photonWeights(const at::Tensor& x, const PhotonNoise& noise, double sigma)
+{
+    constexpr double mostWeight = 6;
+    const double usual = std::pow(sigma / greyLevels, 2);
+    const at::Tensor variance = noise.varianceAt(at::avg_pool2d(x, 7, 1, 3, false, false));
+    return variance.clamp_min_(usual / mostWeight).reciprocal_().mul_(usual);
+}
+
+ProblemSetup setUpDeblurring(const Observation& observation, const Plan& plan, bool saturates, at::Tensor x)
+{
+    constexpr double white = 0.99; // compression leaves burnt highlights a little below 1
+    Trust trust{knownValues(observation, x.device())};
+    if (trust.known.defined())
+        x = smoothFill(x, trust.known);
+    if (saturates && x.amax().item<double>() >= white)
+        trust.saturated = x.ge(white);
+    if (observation.noise == NoiseModel::Poisson)
+        trust.weights = photonWeights(x, PhotonNoise::of(observation), plan.sigma);
+
+    const auto blur = std::make_shared<Blur>(toTensor(observation.kernel).to(x.device()), x.size(2), x.size(3),
+                                             observation.boundary == Boundary::Unknown);
+    // Each prox starts from the margin that the last one left, so a rough solution is enough.
+    const ConjugateGradientLimits limits{plan.solver == Solver::PrimalDual ? 2 : 10, 0.05};
+    const auto fidelity = [=](const at::Tensor& data) { return std::make_shared<BlurFidelity>(blur, data, limits, trust); };
+    return {.observed = x,
+            .fidelity = fidelity,
+            .start = blur->extend(x),
+            .blur = blur,
+            .noiseShape = trust.weights.defined() ? trust.weights.rsqrt() : at::Tensor(),
+            .saturated = saturates};
+}
+
+ProblemSetup setUpUpscaling(const Observation& observation, const Plan& plan, const at::Tensor& x)
+{
+    const auto reduction = std::make_shared<Reduction>(x.size(2), x.size(3), observation.factor, x.device());
+    const auto fidelity = [reduction, term = plan.dataTerm](const at::Tensor& data) {
+        return std::make_shared<ReductionFidelity>(reduction, term, data);
+    };
+    const Shape large = restoredShape(observation);
+    return {x, fidelity, fidelity(x)->prox(at::upsample_bicubic2d(x, {large.height, large.width}, false), 0, {})};
+}
+
+/// For the tasks in which each observed value is one of the picture's.
+ProblemSetup setUpPointwise(const Observation& observation, const Plan& plan, const at::Tensor& x)
+{
+    const bool mosaic = observation.task == Task::Demosaic;
+    at::Tensor known = knownValues(observation, x.device());
+    if (mosaic) {
+        const Image unseen = bayerMask(observation.pattern, observation.image.height(), observation.image.width());
+        known = knownToBoth(known, toTensor(unseen).to(x.device()).eq(0));
+    }
+    if (plan.findsImpulses) {
+        if (const at::Tensor undamaged = knownToBoth(known, findUndamaged(x)); everyChannelHasOne(undamaged))
+            known = undamaged;
+    }
+    const auto fidelity = [mask = std::make_shared<Mask>(known), term = plan.dataTerm](const at::Tensor& data) {
+        return std::make_shared<MaskedFidelity>(mask, term, data);
+    };
+    if (mosaic)
+        return {x, fidelity, firstDemosaic(x, known)};
+    return {x, fidelity, known.defined() ? filled(x, known, plan.fill) : x};
 }
 
 } // namespace
 
-Observation prepared(Observation observation, const RestoreOptions& options)
+Observation withNeededChannels(Observation observation, const Survey& survey, const PriorChoice& prior)
 {
-    validate(options);
-    validateField(observation.sigma, sigmaInfo);
-    requireConsistent(observation);
-    if (observation.task == Task::Demosaic) {
-        observation.image = preview(observation);
-        observation.mask = bayerMask(observation.pattern, observation.image.height(), observation.image.width());
-    } else if (isGreyInColour(observation)) {
-        const PriorInfo prior = describePrior(options.prior.name);
-        if (prior.family != PriorFamily::Script && std::ranges::count(prior.channels, 1) > 0)
+    if (observation.task != Task::Demosaic && survey.greyInColour && observation.mask.channels() <= 1) {
+        const PriorInfo info = describePrior(prior.name);
+        if (info.family != PriorFamily::Script && std::ranges::count(info.channels, 1) > 0)
             observation.image = observation.image.channelRange(0, 1);
     }
     return observation;
 }
 
-ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const c10::Device& device)
+ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const Survey& survey, const c10::Device& device)
 {
-    const at::Tensor x = toTensor(observation.image).to(device);
-    if (observation.task == Task::Deblur) {
-        const auto blur = std::make_shared<Blur>(toTensor(observation.kernel).to(device), x.size(2), x.size(3),
-                                                 observation.boundary == Boundary::Unknown);
-        // Each prox starts from the margin that the last one left, so a rough solution is enough.
-        const ConjugateGradientLimits limits{plan.solver == Solver::PrimalDual ? 2 : 10, 0.05};
-        const auto fidelity = [=](const at::Tensor& data) {
-            return std::make_shared<BlurFidelity>(blur, data, limits);
-        };
-        return {x, fidelity, blur->extend(x), blur};
-    }
-
-    if (observation.task == Task::Upscale) {
-        const auto reduction = std::make_shared<Reduction>(x.size(2), x.size(3), observation.factor, device);
-        const auto fidelity = [reduction, term = plan.dataTerm](const at::Tensor& data) {
-            return std::make_shared<ReductionFidelity>(reduction, term, data);
-        };
-        const Shape large = restoredShape(observation);
-        return {x, fidelity, fidelity(x)->prox(at::upsample_bicubic2d(x, {large.height, large.width}, false), 0, {})};
-    }
-
-    at::Tensor known;
-    if (observation.task == Task::Inpaint || observation.task == Task::Demosaic) {
-        known = toTensor(observation.mask).to(device).eq(0);
-        if (!everyChannelHasOne(known))
-            throw Error("The mask marks the whole picture as missing. Make it white only where pixels are missing.");
-    }
-    if (plan.findsImpulses) {
-        known = findUndamaged(x);
-        if (!everyChannelHasOne(known))
-            known.reset();
-    }
-    const auto fidelity = [mask = std::make_shared<Mask>(known), term = plan.dataTerm](const at::Tensor& data) {
-        return std::make_shared<MaskedFidelity>(mask, term, data);
-    };
-    if (observation.task == Task::Demosaic)
-        return {x, fidelity, firstDemosaic(x, known)};
-    return {
-        x, fidelity, known.defined() ? filled(x, known, plan.fill) : x, {}, clippedNoiseOf(observation.image, plan)};
+    const at::Tensor x = toTensor(observation.task == Task::Demosaic ? spreadMosaic(observation) : observation.image).to(device);
+    if (observation.task == Task::Deblur)
+        return setUpDeblurring(observation, plan, plan.freesHighlights && survey.endsAtWhite, x);
+    if (observation.task == Task::Upscale)
+        return setUpUpscaling(observation, plan, x);
+    const auto stabiliser = isStabilised(observation) ? std::optional(PhotonNoise::of(observation)) : std::nullopt;
+    ProblemSetup problem = setUpPointwise(observation, plan, stabiliser ? stabiliser->stabilised(x) : x);
+    problem.clippedNoise = clippedNoiseOf(observation, plan, survey);
+    problem.stabiliser = stabiliser;
+    problem.development = observation.development;
+    return problem;
 }
 
 at::Tensor ProblemSetup::finished(const at::Tensor& canvas) const
 {
-    return clippedNoise > 0 ? unclipped(canvas, clippedNoise) : visible(canvas);
+    at::Tensor picture = visible(canvas);
+    if (saturated)
+        picture = picture.clamp_max(1);
+    if (clippedNoise > 0) // a count of no photons is a true one
+        picture = unclipped(picture, clippedNoise, !stabiliser);
+    if (stabiliser)
+        picture = stabiliser->unstabilised(picture);
+    return development ? development->apply(picture) : picture;
 }
 
 } // namespace priorscope

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "engine/problem/fidelity.h"
+#include "engine/restore/photon_noise.h"
 #include "engine/restore/plan.h"
+#include "engine/restore/survey.h"
 
 namespace priorscope {
 
@@ -14,8 +16,13 @@ struct ProblemSetup {
     /// Set where the iterate is a canvas around the picture.
     std::shared_ptr<const Blur> blur{};
 
+    at::Tensor noiseShape{}; ///< Each value's noise as a multiple of the plan's, where that is uneven.
+
     /// In intensities: the level of noise whose clipping has shifted the picture's means, or 0.
     double clippedNoise = 0;
+    bool saturated = false; ///< Whether an iterate may go beyond a white that the picture cannot.
+    std::optional<PhotonNoise> stabiliser{};
+    std::optional<Development> development{};
 
     /// The picture that an iterate stands for.
     [[nodiscard]] at::Tensor finished(const at::Tensor& canvas) const;
@@ -24,10 +31,10 @@ struct ProblemSetup {
     [[nodiscard]] at::Tensor visible(const at::Tensor& canvas) const { return blur ? blur->frame(canvas) : canvas; }
 };
 
-/// Checks both. A mosaic gets three channels and their mask, and a grey picture that was saved as RGB gets one, if the
-/// prior can take that.
-Observation prepared(Observation observation, const RestoreOptions& options);
+/// A grey picture that was saved as RGB gets one channel, if the prior can take that.
+Observation withNeededChannels(Observation observation, const Survey& survey, const PriorChoice& prior);
 
-ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const c10::Device& device);
+/// For a diagnosed observation, or a part of one. `survey` is of the whole.
+ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const Survey& survey, const c10::Device& device);
 
 } // namespace priorscope

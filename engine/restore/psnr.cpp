@@ -7,17 +7,16 @@
 
 namespace priorscope {
 
-void requireComparable(const Image& image, const Image& reference)
+void requireComparable(const Shape& image, const Shape& reference)
 {
-    if (image.shape() != reference.shape())
+    if (image != reference)
         throw Error("The reference is {} and {}, but the picture is {} and {}; use its clean original.",
-                    sizeText(reference.shape()), channelsText(reference.channels()), sizeText(image.shape()),
-                    channelsText(image.channels()));
+                    sizeText(reference), channelsText(reference.channels), sizeText(image), channelsText(image.channels));
 }
 
 Image asScored(const Image& image, const Image& reference)
 {
-    requireComparable(image, reference);
+    requireComparable(image.shape(), reference.shape());
     const at::Tensor truth = toTensor(reference);
     const bool inUnitRange = truth.amin().item<float>() >= 0 && truth.amax().item<float>() <= 1;
     return inUnitRange ? toImage(toTensor(image).clamp(0, 1)) : image;

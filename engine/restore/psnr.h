@@ -5,7 +5,7 @@
 namespace priorscope {
 
 /// Throws an Error if the shapes differ.
-void requireComparable(const Image& image, const Image& reference);
+void requireComparable(const Shape& image, const Shape& reference);
 
 /// Scores are of the picture as it would be saved: clipped to 0..1, unless the reference itself leaves that range.
 Image asScored(const Image& image, const Image& reference);

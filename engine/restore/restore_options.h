@@ -32,6 +32,7 @@ struct RestoreOptions {
     std::optional<int> iterations{};
     Quality quality = Quality::Normal;
     Protocol protocol = Protocol::Default;
+    std::optional<int> tile{};
 };
 
 void describe(auto&& visit, RestoreOptions& o)
@@ -45,9 +46,9 @@ void describe(auto&& visit, RestoreOptions& o)
           OptionInfo{"quality", "Best averages a photographic prior over flips and turns, in eight times the time."});
     visit(o.protocol, OptionInfo{"protocol", "Thesis takes the conditions of Zach's tables: holes start from noise, "
                                              "plain L1, periodic borders, and Algorithm 3 on one fixed energy."});
+    visit(o.tile, OptionInfo{"tile", "The side of the tiles that a larger picture is restored in. Smaller ones take less "
+                                     "memory. Default: chosen for 1 GB.", 128, 1e6});
 }
-
-inline constexpr OptionInfo sigmaInfo{"sigma", "The Gaussian noise's standard deviation, on the 0..255 scale.", 0, 1e9};
 
 /// The solvers that suit a prior and a task, the default first. There may be none.
 std::vector<Solver> solversFor(PriorFamily family, Task task);

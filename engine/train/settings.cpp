@@ -139,7 +139,9 @@ void requireCoherent(const TrainOptions& options)
     if (options.objective != LossAugmented && (chains.mu > 0 || chains.marginOnly))
         throw UsageError("mu and margin-only belong to the objective loss-augmented, not {}. Leave one of them out.",
                          nameOf(options.objective));
-    if (options.objective != ScoreMatching && options.noise.kind != TrainedNoise::White)
+    if (options.noise.kind == NoiseModel::Poisson)
+        throw UsageError("A prior for gaussian noise serves poisson noise too. Leave out the setting noise.");
+    if (options.objective != ScoreMatching && options.noise.kind == NoiseModel::Camera)
         throw UsageError("Camera noise belongs to the objective score-matching, not {}. Leave one of them out.",
                          nameOf(options.objective));
     if (chains.averaged > chains.steps)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/options.h"
+#include "engine/restore/noise_model.h"
 #include "engine/structured/architecture.h"
 #include "engine/tdv/architecture.h"
 
@@ -127,18 +128,12 @@ void describe(auto&& visit, SchemeOptions& o)
     visit(o.sigma, OptionInfo{"sigma", "The noise level that the scheme removes, on the 0..255 scale.", 0.1, 1000});
 }
 
-enum class TrainedNoise : std::uint8_t { White, Camera };
-constexpr auto enumNames(TrainedNoise /*tag*/)
-{
-    return std::to_array<std::string_view>({"white", "camera"});
-}
-
 /// Of score matching, of a structured denoiser, and of generative training from a prior that has a noise scale.
 struct NoiseRange {
     double low = 3;
     double high = 70;
     double tilt = 0;
-    TrainedNoise kind = TrainedNoise::White;
+    NoiseModel kind = NoiseModel::Gaussian;
 };
 
 void describe(auto&& visit, NoiseRange& o)
@@ -146,7 +141,7 @@ void describe(auto&& visit, NoiseRange& o)
     visit(o.low, OptionInfo{"sigma-min", "Lowest noise level trained, on the 0..255 scale.", 0.1, 1000});
     visit(o.high, OptionInfo{"sigma-max", "Highest noise level trained.", 0.1, 1000});
     visit(o.tilt, OptionInfo{"sigma-tilt", "A denoiser's loss weighs a patch by this power of its noise level.", 0, 2});
-    visit(o.kind, OptionInfo{"noise", "What score matching learns to remove: white noise, or simulated cameras'."});
+    visit(o.kind, OptionInfo{"noise", "What score matching learns to remove: gaussian, or simulated camera noise."});
 }
 
 /// Everything that decides the trained weights. Many defaults depend on the objective, the data and the starting

@@ -5,6 +5,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <optional>
 #include <stop_token>
 
 namespace priorscope::ui {
@@ -28,6 +30,14 @@ public:
     ~Worker() override;
 
     void submit(Job job);
+    /// Lets go of `value` on the worker's thread. Handing back a large picture's memory takes long enough to be felt.
+    void dispose(auto value)
+    {
+        submit([held = std::make_shared<std::optional<decltype(value)>>(std::move(value))](const std::stop_token& /*stop*/) {
+            held->reset();
+            return [] {};
+        });
+    }
     /// Stops the jobs so far, and drops their results.
     void cancel();
     /// For a job: runs `delivery` on the GUI thread, unless the job has been stopped by then.

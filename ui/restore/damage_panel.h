@@ -1,16 +1,17 @@
 #pragma once
 
-#include "ui/jobs/worker.h"
 #include "ui/restore/problem.h"
 
 #include <QWidget>
 
 class QCheckBox;
 class QComboBox;
-class QPushButton;
 
 namespace priorscope::ui {
 
+class BlurControls;
+class MaskTools;
+class NoiseControls;
 class NumberSlider;
 class Segments;
 
@@ -25,48 +26,43 @@ public:
     /// Gets ready for a new picture, without emitting edited(). A sample is there to be damaged, and the user's
     /// first own picture is taken to be noisy already; after that the user's choice stays.
     void prepareFor(const Source& source);
-    void showEstimatedSigma(double sigma);
+    /// The next picture is taken to be the user's first.
+    void forgetChoice() { m_ownPicture = false; }
+    void showDiagnosis(const Observation& diagnosed);
 
-    /// A mask or kernel that does not fit the picture is refused, and the one before it stays.
-    void openMask(const Path& file);
-    void openKernel(const Path& file);
+    /// The diameter of what the mouse draws with on the picture, if it does.
+    [[nodiscard]] std::optional<double> brush() const;
+    [[nodiscard]] bool erases() const;
+    void takeStroke(const QPolygonF& corners);
 
 signals:
     void edited();
+    void toolChanged();
     void failed(const QString& message);
 
 private:
-    struct FileInput {
-        Image image;
-        QString name;
-    };
-
-    void buildLayout();
     void connectControls();
-    void openInput(const Path& file, Task task);
     void resetNumbers();
     void resetProbability();
     void showRelevantRows();
     [[nodiscard]] bool simulating() const;
+    [[nodiscard]] bool masks() const;
+    [[nodiscard]] bool pointsAtBead() const;
     [[nodiscard]] Task task() const;
 
     Segments* m_mode;
     QComboBox* m_task;
     QComboBox* m_missing;
-    QComboBox* m_blur;
-    QComboBox* m_boundary;
     QComboBox* m_factor;
     QComboBox* m_pattern;
-    QPushButton* m_file;
     NumberSlider* m_probability;
-    NumberSlider* m_blurSize;
-    NumberSlider* m_sigma;
     QCheckBox* m_perChannel;
+    QCheckBox* m_alsoMask;
+    BlurControls* m_blur;
+    NoiseControls* m_noise;
+    MaskTools* m_mask;
     Image m_picture;
     bool m_ownPicture = false;
-    FileInput m_mask;
-    FileInput m_kernel;
-    Worker m_worker{Worker::Policy::Supersede};
 };
 
 } // namespace priorscope::ui

@@ -1,11 +1,13 @@
 #include "ui/restore/layers.h"
 
+#include "engine/restore/removed.h"
+
 namespace priorscope::ui {
 
 QString nameOf(Layer layer)
 {
     return QStringList{QObject::tr("Original"), QObject::tr("Degraded"), QObject::tr("Current"), QObject::tr("Error"),
-                       QObject::tr("Energy")}
+                       QObject::tr("Energy"), QObject::tr("Removed")}
         .at(static_cast<int>(layer));
 }
 
@@ -15,40 +17,88 @@ QString explanationOf(Layer layer)
                        QObject::tr("The damaged picture that the solver is given"),
                        QObject::tr("The restoration at this iteration"),
                        QObject::tr("How far each pixel of the restoration is from the original"),
-                       QObject::tr("Each pixel's share of the prior's energy: bright where the prior is surprised")}
+                       QObject::tr("Each pixel's share of the prior's energy: bright where the prior is surprised"),
+                       QObject::tr("What the restoration took away, magnified. It should be noise, and show no scene")}
         .at(static_cast<int>(layer));
 }
 
-bool needsOriginal(Layer layer)
+bool isOffered(Layer layer, bool hasOriginal)
 {
-    return layer == Layer::Original || layer == Layer::Error;
+    if (layer == Layer::Removed)
+        return !hasOriginal;
+    return hasOriginal || (layer != Layer::Original && layer != Layer::Error);
 }
 
-Slide LayerRenderer::render(Layer layer, const Problem& problem, const std::optional<Frame>& frame)
+Removed removedIn(const Frame& frame, const Image& damaged)
+{
+    const Observation& whole = frame.settings.observation;
+    const int factor = enlargementOf(whole);
+    const auto [top, left, height, width] = frame.area;
+    return removedBy(frame.picture, crop(damaged, frame.area), crop(whole, {top / factor, left / factor, height / factor, width / factor}));
+}
+
+QString likenessText(const Removed& removed)
+{
+    return QObject::tr("%1 % like noise").arg(qRound(100 * removed.noiseLikeness));
+}
+
+Slide LayerRenderer::render(Layer layer, const Problem& problem, const std::vector<Frame>& frames, bool marksResult)
 {
     const ColourScale& scale = problem.source.scale;
-    const Image& original = problem.original;
-    const Image& current = frame ? frame->picture : problem.damaged;
-    if (layer == Layer::Energy && frame)
-        return {nameOf(layer), display(layer, frame->energyMap, {robustRange(frame->energyMap), true})};
-    if (layer == Layer::Error && !original.empty()) {
-        // One scale for the whole run, so that the error can be seen to fade.
-        constexpr double largestError = 32 / greyLevels;
-        const ValueRange range{0, largestError * (scale.range.high - scale.range.low)};
-        return {nameOf(layer), display(layer, errorMap(current, original), {range, true, scale.unit})};
+    const bool scored = !problem.original.empty();
+    const Image mask = scored ? Image() : problem.observation.mask;
+    if (layer == Layer::Original && scored)
+        return {nameOf(layer), still(layer, problem.original, scale, {})};
+    const auto degraded = [&] { return still(Layer::Degraded, problem.damaged, scale, mask); };
+    if (layer == Layer::Degraded || frames.empty() || !isOffered(layer, scored))
+        return {nameOf(Layer::Degraded), degraded()};
+
+    std::vector<Rendered>& recent = m_recent.at(static_cast<std::size_t>(layer));
+    const Image marks = marksResult && layer == Layer::Current ? mask : Image();
+    std::vector<Rendered> all;
+    for (const Frame& frame : frames) {
+        const auto known = std::ranges::find_if(recent, [&](const Rendered& old) { return old.from.isSame(frame.picture) && old.marks.isSame(marks); });
+        all.push_back(known != recent.end() ? *known : renderFrame(layer, problem, frame, marks, all.empty() ? nullptr : all.data()));
     }
-    if (layer == Layer::Original && !original.empty())
-        return {nameOf(layer), display(layer, original, scale)};
-    if (layer == Layer::Current && frame)
-        return {nameOf(layer), display(layer, current, scale)};
-    return {nameOf(Layer::Degraded), display(Layer::Degraded, problem.damaged, scale)};
+    // What other layers showed of earlier runs would stay in memory for good.
+    for (std::vector<Rendered>& others : m_recent)
+        std::erase_if(others, [&](const Rendered& old) { return std::ranges::none_of(frames, [&](const Frame& frame) { return old.from.isSame(frame.picture); }); });
+    recent = all;
+
+    const bool covered = frames.front().area == Area::of(problem.damaged.shape());
+    Slide slide{nameOf(layer), covered ? all.front().patch.image : degraded(), {}, all.front().note};
+    std::transform(all.begin() + (covered ? 1 : 0), all.end(), std::back_inserter(slide.patches), std::mem_fn(&Rendered::patch));
+    return slide;
 }
 
-DisplayImage LayerRenderer::display(Layer layer, const Image& values, const ColourScale& scale)
+LayerRenderer::Rendered LayerRenderer::renderFrame(Layer layer, const Problem& problem, const Frame& frame, const Image& marks, const Rendered* first)
 {
-    DisplayImage& recent = m_recent.at(static_cast<std::size_t>(layer));
-    if (!recent.values().isSame(values) || recent.scale() != scale)
-        recent = DisplayImage(values, scale);
+    ColourScale scale = problem.source.scale;
+    Image values = frame.picture;
+    QString note;
+    if (layer == Layer::Energy) {
+        values = frame.energyMap;
+        scale = {robustRange(values), true};
+    } else if (layer == Layer::Error) {
+        // One scale for the whole run, so that the error can be seen to fade.
+        constexpr double largestError = 32 / greyLevels;
+        values = errorMap(frame.picture, crop(problem.original, frame.area));
+        scale = {{0, largestError * (scale.range.high - scale.range.low)}, true, scale.unit};
+    } else if (layer == Layer::Removed) {
+        const Removed removed = removedIn(frame, problem.damaged);
+        const double reach = 4 * std::max(removed.level, 1.0) / greyLevels;
+        values = removed.difference;
+        scale.range = {-reach, reach};
+        note = QObject::tr("σ %1, %2").arg(figure(removed.level), likenessText(removed));
+    }
+    return {frame.picture, marks, {frame.area, {values, first != nullptr ? first->patch.image.scale() : scale, crop(marks, frame.area)}}, note};
+}
+
+DisplayImage LayerRenderer::still(Layer layer, const Image& values, const ColourScale& scale, const Image& marks)
+{
+    DisplayImage& recent = m_stills.at(static_cast<std::size_t>(layer));
+    if (!recent.shows(values, scale, marks))
+        recent = DisplayImage(values, scale, marks);
     return recent;
 }
 

@@ -26,6 +26,8 @@ public:
     void openSample(const Sample& sample);
     static bool canOpen(const QMimeData& content);
     void openContent(const QMimeData& content);
+    /// `read` runs in the background.
+    void load(std::function<Source()> read);
 
     [[nodiscard]] QMenu* samplesMenu() const { return m_samples; }
 
@@ -34,7 +36,6 @@ signals:
     void failed(const QString& message);
 
 private:
-    void load(std::function<Source()> read);
     void showSource();
 
     QMenu* m_samples;

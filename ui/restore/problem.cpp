@@ -1,7 +1,5 @@
 #include "ui/restore/problem.h"
 
-#include <QObject>
-
 namespace priorscope::ui {
 
 ValueRange displayRange(const Image& pixels)
@@ -15,27 +13,17 @@ Source makeSource(Picture picture, QString name, QString credit, Path file)
 {
     const ColourScale scale{picture.depth == SampleDepth::Float ? displayRange(picture.pixels) : ValueRange(), false,
                             fullScale(picture.depth)};
-    return {std::move(picture), std::move(name), std::move(credit), std::move(file), scale};
-}
-
-QString DamageSettings::missingInput() const
-{
-    if (!simulate && kind.task == Task::Inpaint && kind.mask.empty())
-        return QObject::tr("Choose a mask: a picture of the same size that is white where pixels are missing.");
-    if (!(simulate && generateKernel) && kind.task == Task::Deblur && kind.kernel.empty())
-        return QObject::tr("Choose the blur's kernel: a small picture of what a point of light turned into.");
-    return {};
+    Image holes = picture.observed({.image = {}, .task = Task::Inpaint}).mask;
+    return {std::move(picture), std::move(name), std::move(credit), std::move(file), scale, false, std::move(holes)};
 }
 
 bool DamageSettings::sameProblem(const DamageSettings& other) const
 {
-    const bool sameOperator = kind.task == other.kind.task && kind.mask.isSame(other.kind.mask)
-                              && kind.kernel.isSame(other.kind.kernel) && kind.boundary == other.kind.boundary
-                              && kind.factor == other.kind.factor && kind.pattern == other.kind.pattern;
-    const bool samePixels =
-        !simulate
-        || (kind.sigma == other.kind.sigma && options == other.options && generateKernel == other.generateKernel);
-    return simulate == other.simulate && sameOperator && samePixels;
+    Observation theirs = other.kind;
+    if (!simulate) // what is said of the noise does not change the picture
+        std::tie(theirs.sigma, theirs.noise, theirs.peak, theirs.black) = std::tie(kind.sigma, kind.noise, kind.peak, kind.black);
+    const bool samePixels = !simulate || (options == other.options && generateKernel == other.generateKernel);
+    return simulate == other.simulate && missingInput == other.missingInput && kind.isSame(theirs) && samePixels;
 }
 
 void Problem::observe()
@@ -44,21 +32,27 @@ void Problem::observe()
     seen.image = source.picture.pixels;
     if (damage.simulate)
         original = groundTruth(seen);
-    if (damage.missingInput().isEmpty()) {
+    if (damage.missingInput.isEmpty()) {
         if (damage.simulate)
             seen = degrade(seen, damage.options);
-        requireConsistent(seen);
+        requireFitting(seen);
     }
-    damaged = preview(seen);
+    const bool developed = !damage.simulate && source.picture.sensor && seen.task == Task::Demosaic;
+    damaged = developed ? seen.image : preview(seen);
     observation = seen;
 }
 
-RestoreRequest Problem::request(std::optional<double> sigma, const RestoreOptions& options) const
+RestoreRequest Problem::request(const DamageSettings& now, const RestoreOptions& options) const
 {
-    RestoreRequest request{observation, options, {}, original};
-    if (!damage.simulate)
-        request.observation.sigma = sigma;
-    return request;
+    return {damage.simulate ? observation : source.picture.observed(now.kind), options, {}, original};
+}
+
+Picture Problem::pictureOf(Image pixels, bool restored) const
+{
+    Picture picture = source.picture.withPixels(std::move(pixels));
+    if (restored && damage.fillsTransparency)
+        picture.alpha = {};
+    return picture;
 }
 
 } // namespace priorscope::ui

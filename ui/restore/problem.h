@@ -15,6 +15,7 @@ struct Source {
     Path file;      ///< Empty for a sample or a pasted picture.
     ColourScale scale;
     bool forCompletion = false; ///< A sample that is best shown with most of its pixels missing.
+    Image holes{};              ///< A mask of what is transparent, if anything is.
 };
 
 /// 0..1, unless the values are clearly in other units.
@@ -29,9 +30,10 @@ struct DamageSettings {
     Observation kind; ///< Without its image.
     DamageOptions options;
     bool generateKernel = true; ///< When simulating a blur, and not reading its kernel from a file.
+    bool fillsTransparency = false;
+    std::optional<double> dustSensitivity{}; ///< If the mask has dust that was found.
+    QString missingInput{}; ///< What the user still has to supply before a run can start, or nothing.
 
-    /// What the user still has to supply before a run can start, or nothing.
-    [[nodiscard]] QString missingInput() const;
     /// Whether the two give the same damaged picture and task, so that an iterate of one suits the other.
     [[nodiscard]] bool sameProblem(const DamageSettings& other) const;
 };
@@ -43,8 +45,10 @@ struct Problem {
     /// For the solver's thread, once, before the window is told of this problem.
     void observe();
 
-    /// `sigma` is the noise level as the user now gives it, which does not apply to simulated damage.
-    [[nodiscard]] RestoreRequest request(std::optional<double> sigma, const RestoreOptions& options) const;
+    /// `now` is of the same problem, and says what the user now gives of the noise.
+    [[nodiscard]] RestoreRequest request(const DamageSettings& now, const RestoreOptions& options) const;
+    /// The source with other pixels, as it is saved.
+    [[nodiscard]] Picture pictureOf(Image pixels, bool restored) const;
 
     const Source source;
     const DamageSettings damage;

@@ -2,7 +2,7 @@
 
 namespace priorscope::ui {
 
-RestoreController::RestoreController(QObject* parent) : RunControl(parent)
+RestoreController::RestoreController(std::function<QPointF()> focus, QObject* parent) : RunControl(parent), m_focus(std::move(focus))
 {
     connect(&m_worker, &Worker::failed, this, [this](const QString& message) {
         setState(State::Failed);
@@ -39,29 +39,39 @@ void RestoreController::restart(bool paused)
 
 void RestoreController::launch(bool paused)
 {
-    const bool runnable = m_damage.missingInput().isEmpty();
+    const bool runnable = m_damage.missingInput.isEmpty();
     m_worker.cancel(); // before the pacer changes, or the old run could take a turn that is not its own
     pacer().setPaused(paused);
-    m_worker.submit([this, runnable, problem = m_wanted, sigma = m_damage.kind.sigma,
+    m_worker.submit([this, runnable, problem = m_wanted, damage = m_damage, focus = m_focus(),
                      options = m_options](const std::stop_token& stop) -> Worker::Delivery {
         if (problem->observation.image.empty())
             problem->observe();
         m_worker.deliver(stop, [this, problem] {
-            m_ready = problem;
+            m_disposal.dispose(std::exchange(m_ready, problem));
             m_seenRevision = problem->timeline.revision();
             emit progressed();
         });
         if (!runnable)
             return [] {};
 
-        RestoreRequest request = problem->request(sigma, options);
+        RestoreRequest request = problem->request(damage, options);
         request.warmStart = problem->timeline.revision() > 0;
+        const Shape shape = problem->damaged.shape();
+        request.focus = Place{qRound(focus.x() * shape.width), qRound(focus.y() * shape.height)};
         const auto keep = [&](const Frame& frame) {
-            if (!stop.stop_requested())
-                problem->timeline.add(frame);
-            pacer().awaitTurn(frame.record.index, stop);
+            if (stop.stop_requested())
+                return;
+            problem->timeline.add(frame);
+            if (frame.record.index <= 1) // the first frames do not wait for the next look
+                m_worker.deliver(stop, [this] { checkProgress(); });
+            if (frame.role != Frame::Role::Glimpse) // only what is followed is slowed down
+                pacer().awaitTurn(frame.role == Frame::Role::Followed && frame.done < 1 ? frame.record.index : 0, stop);
         };
-        return [this, termination = m_restorer.restore(request, keep, stop).termination] {
+        problem->timeline.dropPatches();
+        const Termination termination = m_restorer.restore(request, keep, stop).termination;
+        if (termination != Termination::Stopped)
+            problem->timeline.dropPatches();
+        return [this, termination] {
             m_termination = termination;
             setState(State::Finished);
         };

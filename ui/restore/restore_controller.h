@@ -4,13 +4,16 @@
 #include "ui/jobs/worker.h"
 #include "ui/restore/problem.h"
 
+#include <QPointF>
+
 namespace priorscope::ui {
 
 /// Runs restorations in the background. The newest settings always win. The frames go to the problem's timeline.
 class RestoreController : public RunControl {
     Q_OBJECT
 public:
-    explicit RestoreController(QObject* parent = nullptr);
+    /// `focus` tells where the user is looking, from (0, 0) at the picture's top left to (1, 1).
+    explicit RestoreController(std::function<QPointF()> focus, QObject* parent = nullptr);
 
     /// Starts restoring a new picture.
     void open(const Source& source, const DamageSettings& damage, const RestoreOptions& options);
@@ -29,6 +32,7 @@ private:
     void checkProgress() override;
     void launch(bool paused);
 
+    std::function<QPointF()> m_focus;
     DamageSettings m_damage;
     RestoreOptions m_options;
     std::shared_ptr<Problem> m_wanted;
@@ -36,6 +40,7 @@ private:
     std::size_t m_seenRevision = 0;
     Termination m_termination = Termination::Completed;
     Restorer m_restorer;
+    Worker m_disposal{Worker::Policy::Queue};
     Worker m_worker{Worker::Policy::Supersede}; ///< Last, so that its job ends before the rest is destroyed.
 };
 

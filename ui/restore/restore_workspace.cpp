@@ -1,10 +1,13 @@
 #include "ui/restore/restore_workspace.h"
 
 #include "engine/pictures/samples.h"
+#include "ui/restore/batch_dialog.h"
 #include "ui/restore/damage_panel.h"
 #include "ui/restore/picture_panel.h"
 #include "ui/restore/plot_panel.h"
+#include "ui/restore/run_status.h"
 #include "ui/restore/solver_panel.h"
+#include "ui/restore/sweep_dialog.h"
 #include "ui/restore/view_bar.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
@@ -17,8 +20,6 @@
 
 namespace priorscope::ui {
 namespace {
-
-using State = RestoreController::State;
 
 /// Beside the original, under another name, in a format that loses nothing.
 Path suggestedFile(const Source& source, const QString& layerTitle)
@@ -35,7 +36,8 @@ RestoreWorkspace::RestoreWorkspace(PriorLibrary& library, QWidget* parent)
     : QWidget(parent), m_pictures(new PicturePanel), m_damage(new DamagePanel), m_solver(new SolverPanel(library)),
       m_viewer(new Viewer), m_viewBar(new ViewBar(*m_viewer)), m_banner(new Banner),
       m_transport(new TransportBar(m_controller)), m_plots(new PlotPanel),
-      m_save(new QPushButton(tr("Save what is shown…")))
+      m_save(button("save", tr("Save…"), tr("Saves the layer that is shown"))),
+      m_useAsInput(button("useAsInput", tr("Use as input"), tr("Makes this result the picture to restore, for another kind of damage")))
 {
     auto* middle = new QVBoxLayout;
     middle->addWidget(m_viewBar);
@@ -60,21 +62,17 @@ RestoreWorkspace::RestoreWorkspace(PriorLibrary& library, QWidget* parent)
 QWidget* RestoreWorkspace::buildSidebar()
 {
     m_save->setEnabled(false);
-    auto* uncertainty = new QPushButton(tr("How certain is this?"));
-    uncertainty->setObjectName("uncertainty");
-    uncertainty->setToolTip(tr("Samples the posterior, and shows where the restored picture can be trusted"));
+    m_useAsInput->setEnabled(false);
+    QPushButton* uncertainty = button("uncertainty", tr("How certain is this?"), tr("Samples the posterior, and shows where the restored picture can be trusted"));
+    QPushButton* compare = button("compare", tr("Compare"), tr("Runs several priors on this problem, side by side"));
+    QPushButton* batch = button("batch", tr("Batch…"), tr("Applies these settings to a folder of pictures"));
     connect(uncertainty, &QPushButton::clicked, this, &RestoreWorkspace::uncertaintyRequested);
-    auto* compare = new QPushButton(tr("Compare"));
-    compare->setObjectName("compare");
-    compare->setToolTip(tr("Runs several priors on this problem, side by side"));
     connect(compare, &QPushButton::clicked, this, &RestoreWorkspace::comparisonRequested);
-    auto* questions = new QHBoxLayout;
-    questions->addWidget(uncertainty);
-    questions->addWidget(compare);
+    connect(batch, &QPushButton::clicked, this, &RestoreWorkspace::restoreFolder);
     auto* footer = new QVBoxLayout;
     footer->setSpacing(6);
-    footer->addLayout(questions);
-    footer->addWidget(m_save);
+    footer->addWidget(rowOf({uncertainty, compare}));
+    footer->addWidget(rowOf({m_useAsInput, batch, m_save}));
     return sidebar({m_pictures, m_damage, m_solver}, footer, m_damage->sizeHint().width() + 20);
 }
 
@@ -85,9 +83,16 @@ void RestoreWorkspace::connectParts()
     connect(m_solver, &SolverPanel::edited, this, &RestoreWorkspace::applySettings);
     connect(m_solver, &SolverPanel::priorChosen, this, [this](const PriorInfo& prior) { adaptTo(prior, {}); });
     connect(m_save, &QPushButton::clicked, this, &RestoreWorkspace::browseToSave);
+    connect(m_useAsInput, &QPushButton::clicked, this, &RestoreWorkspace::useAsInput);
+    connect(m_solver, &SolverPanel::sweepRequested, this, &RestoreWorkspace::sweep);
+    connect(m_viewer, &Viewer::stroked, m_damage, &DamagePanel::takeStroke);
+    connect(m_damage, &DamagePanel::toolChanged, this, [this] {
+        m_viewer->setBrush(m_damage->brush());
+        refresh();
+    });
 
     connect(&m_controller, &RestoreController::progressed, this, &RestoreWorkspace::refresh);
-    connect(&m_controller, &RestoreController::stateChanged, this, &RestoreWorkspace::showStatus);
+    connect(&m_controller, &RestoreController::stateChanged, this, [this] { emit statusChanged(statusOf(m_controller)); });
     connect(m_viewBar, &ViewBar::layersChanged, this, &RestoreWorkspace::refresh);
     connect(m_transport, &TransportBar::scrubbed, this, &RestoreWorkspace::showIteration);
     connect(m_plots, &PlotPanel::picked, this, &RestoreWorkspace::showIteration);
@@ -118,8 +123,8 @@ void RestoreWorkspace::open(const Source& source)
     m_source = source;
     m_damage->prepareFor(source);
     prepareRun();
-    m_controller.open(source, m_damage->settings(), m_solver->options());
     m_viewer->fit();
+    m_controller.open(source, m_damage->settings(), m_solver->options());
     emit titleChanged(source.name);
 }
 
@@ -132,9 +137,20 @@ void RestoreWorkspace::usePrior(const PriorInfo& prior, const Image& examples)
 std::optional<RestoreRequest> RestoreWorkspace::request() const
 {
     const std::shared_ptr<const Problem> problem = m_controller.problem();
-    if (!problem || !problem->damage.missingInput().isEmpty())
+    if (!problem || !problem->damage.missingInput.isEmpty())
         return std::nullopt;
-    return problem->request(m_damage->settings().kind.sigma, m_solver->options());
+    const DamageSettings now = m_damage->settings();
+    RestoreRequest request = problem->request(now.sameProblem(problem->damage) ? now : problem->damage, m_solver->options());
+    if (const std::optional<Frame> newest = problem->timeline.newest(); newest && request.observation.task == Task::Deblur)
+        request.observation.kernel = newest->settings.observation.kernel; // which may have taken seconds to find
+    return request;
+}
+
+QPointF RestoreWorkspace::focus() const
+{
+    const QSize size = m_viewer->shown().image.size();
+    const QPointF centre = m_viewer->view().centre;
+    return size.isEmpty() ? QPointF(0.5, 0.5) : QPointF(centre.x() / size.width(), centre.y() / size.height());
 }
 
 void RestoreWorkspace::adaptTo(const PriorInfo& prior, const Image& examples)
@@ -171,12 +187,14 @@ void RestoreWorkspace::applySettings()
 void RestoreWorkspace::prepareRun()
 {
     const DamageSettings damage = m_damage->settings();
-    m_solver->prepareFor(damage.kind.task, damage.kind.task == Task::Demosaic ? 3 : m_source.picture.pixels.channels());
+    const Task task = damage.simulate || !damage.missingInput.isEmpty() ? damage.kind.task : solvedAs(m_source.picture.observed(damage.kind));
+    m_solver->prepareFor(task, task == Task::Demosaic ? 3 : m_source.picture.pixels.channels(), damage.simulate);
+    m_viewer->setBrush(m_damage->brush());
     m_scrubbedTo.reset();
-    if (const QString prompt = damage.missingInput(); prompt.isEmpty())
+    if (damage.missingInput.isEmpty())
         m_banner->hide();
     else
-        m_banner->showNotice(prompt);
+        m_banner->showNotice(damage.missingInput);
 }
 
 void RestoreWorkspace::showIteration(std::optional<int> iteration)
@@ -188,72 +206,115 @@ void RestoreWorkspace::showIteration(std::optional<int> iteration)
     refresh();
 }
 
+std::vector<Frame> RestoreWorkspace::shownFrames(const Problem& problem) const
+{
+    std::vector<Frame> frames = m_scrubbedTo ? std::vector<Frame>() : problem.timeline.patches();
+    if (const std::optional<Frame> followed = problem.timeline.frameNear(m_scrubbedTo.value_or(std::numeric_limits<int>::max()))) {
+        if (followed->done == 1 && followed->area == Area::of(problem.damaged.shape()))
+            std::erase_if(frames, [](const Frame& frame) { return frame.role == Frame::Role::Part; });
+        frames.insert(frames.begin(), *followed);
+    }
+    return frames;
+}
+
 void RestoreWorkspace::refresh()
 {
     const std::shared_ptr<const Problem> problem = m_controller.problem();
     if (!problem)
         return;
-    const Timeline& timeline = problem->timeline;
-    const std::vector<Iteration> records = timeline.records();
+    const std::vector<Iteration> records = problem->timeline.records();
     const int last = records.empty() ? 0 : records.back().index;
-    const std::optional<Frame> frame = timeline.frameNear(m_scrubbedTo.value_or(last));
-    const int shown = frame ? std::min(frame->record.index, last) : 0;
-    if (const std::optional<Frame> newest = timeline.newest()) {
+    const std::vector<Frame> frames = shownFrames(*problem);
+    const int shown = frames.empty() ? 0 : std::min(frames.front().record.index, last);
+    if (const std::optional<Frame> newest = problem->timeline.newest(); newest && problem->damage.sameProblem(m_damage->settings())) {
         m_solver->showSettings(newest->settings);
-        m_damage->showEstimatedSigma(newest->settings.sigma);
+        m_damage->showDiagnosis(newest->settings.observation);
     }
     m_transport->showPosition(m_scrubbedTo.value_or(last), shown, last);
-    m_plots->display(records, shown, timeline.changes(), problem->damage.simulate);
+    m_plots->display(records, shown, problem->timeline.changes(), problem->damage.simulate);
     m_viewBar->setOriginalAvailable(problem->damage.simulate);
-    showStatus();
+    m_useAsInput->setEnabled(!frames.empty());
+    emit statusChanged(statusOf(m_controller));
 
-    m_rendering.submit([this, problem, frame, layer = m_viewBar->shownLayer(),
+    m_rendering.submit([this, problem, frames, erasing = m_damage->erases(), layer = m_viewBar->shownLayer(),
                         otherLayer = m_viewBar->otherLayer()](const std::stop_token& /*stop*/) {
-        const Slide slide = m_renderer.render(layer, *problem, frame);
-        const Slide other = otherLayer ? m_renderer.render(*otherLayer, *problem, frame) : Slide();
+        const Slide slide = m_renderer.render(layer, *problem, frames, erasing);
+        const Slide other = otherLayer ? m_renderer.render(*otherLayer, *problem, frames, erasing) : Slide();
         return [this, problem, slide, other] {
+            auto old = std::tuple{m_viewer->shown(), m_viewer->other(), std::exchange(m_shownProblem, problem)};
             m_viewer->setSlides(slide, other);
-            m_shownSource = problem->source;
+            m_disposal.dispose(std::move(old));
             m_save->setEnabled(true);
         };
     });
 }
 
-void RestoreWorkspace::showStatus()
+void RestoreWorkspace::sweep()
 {
     const std::shared_ptr<const Problem> problem = m_controller.problem();
-    const std::optional<Frame> newest = problem ? problem->timeline.newest() : std::nullopt;
-    const State state = m_controller.state();
-    QString status = m_controller.stateText();
-    if (state == State::Finished && m_controller.termination() == Termination::Converged)
-        status = tr("Converged");
-    if (state == State::Finished && m_controller.termination() == Termination::IterationLimit)
-        status = tr("Reached the iteration limit");
-    if (newest && !status.isEmpty()) {
-        if (newest->record.scale > 0)
-            status += tr(" · prior's noise scale %1").arg(newest->record.scale, 0, 'f', 1);
-        status += tr(" · %1 s of computing").arg(newest->record.seconds, 0, 'f', 2);
+    if (const std::optional<Frame> newest = problem ? problem->timeline.newest() : std::nullopt) {
+        const bool waits = m_controller.state() == RunControl::State::Running;
+        m_controller.pause();
+        auto* dialog = new SweepDialog(problem, newest->settings, m_solver->options(), m_viewer->view().centre.toPoint(), this);
+        connect(dialog, &SweepDialog::picked, m_solver, &SolverPanel::setLambda);
+        connect(dialog, &QDialog::finished, this, [this, waits](int result) {
+            if (m_controller.state() == RunControl::State::Paused && (waits || result == QDialog::Accepted))
+                m_controller.run();
+        });
+        dialog->open();
     }
-    emit statusChanged(status);
+}
+
+void RestoreWorkspace::useAsInput()
+{
+    const std::shared_ptr<const Problem> problem = m_controller.problem();
+    if (!problem)
+        return;
+    m_damage->forgetChoice();
+    m_pictures->load([problem, frames = shownFrames(*problem)] {
+        std::vector<std::pair<Area, Image>> pieces(frames.size());
+        std::ranges::transform(frames, pieces.begin(), [](const Frame& frame) { return std::pair{frame.area, frame.picture}; });
+        const Source& old = problem->source;
+        return makeSource(problem->pictureOf(pasted(problem->damaged, pieces), true), tr("%1, restored").arg(old.name), {}, old.file);
+    });
+}
+
+void RestoreWorkspace::restoreFolder()
+{
+    DamageSettings damage = m_damage->settings();
+    if (damage.simulate) {
+        m_banner->showNotice(tr("A batch is for pictures that are damaged already. Open one of them, and set it up first."));
+        return;
+    }
+    if (damage.dustSensitivity || damage.fillsTransparency) {
+        damage.kind.mask = {}; // each picture has its own
+    } else if (!damage.missingInput.isEmpty()) {
+        m_banner->showNotice(damage.missingInput);
+        return;
+    }
+    RestoreOptions options = m_solver->options();
+    if (m_solver->hasUsualSolver())
+        options.solver.reset(); // a folder can hold raw files and others, which have different ones
+    m_controller.pause();
+    (new BatchDialog({{damage.kind, options}, damage.dustSensitivity}, m_source.file.parent_path(), this))->open();
 }
 
 void RestoreWorkspace::browseToSave()
 {
-    if (!m_shownSource)
+    if (!m_shownProblem)
         return;
     const Slide slide = m_viewer->shown();
-    askWhereToSave(
-        this, tr("Save the picture that is shown"), writablePictureFilter(), suggestedFile(*m_shownSource, slide.title),
-        [this, slide, original = m_shownSource->picture](const Path& file) { save(file, slide.image, original); });
+    askWhereToSave(this, tr("Save the picture that is shown"), writablePictureFilter(), suggestedFile(m_shownProblem->source, slide.title),
+                   [this, slide, problem = m_shownProblem](const Path& file) { save(file, slide, problem); });
 }
 
-void RestoreWorkspace::save(const Path& file, const DisplayImage& image, const Picture& original)
+void RestoreWorkspace::save(const Path& file, const Slide& slide, const std::shared_ptr<const Problem>& problem)
 {
-    m_saving.submit([this, file, image, original](const std::stop_token& /*stop*/) {
-        const Picture picture = original.withPixels(image.values());
-        const bool isMap = image.scale().falseColour;
-        (isMap ? stageValues(file, image.values(), image.scale().render(image.values())) : stagePicture(file, picture))
-            .commit();
+    m_saving.submit([this, file, slide, problem](const std::stop_token& /*stop*/) {
+        const Image values = slide.values();
+        const Picture picture = problem->pictureOf(values, slide.title == nameOf(Layer::Current));
+        const bool isMap = slide.scale() != problem->source.scale;
+        (isMap ? stageValues(file, values, slide.scale().render(values)) : stagePicture(file, picture)).commit();
         return [this, name = toText(file), loss = isMap ? std::string() : lossOnSaving(file, picture)] {
             m_banner->showNotice(tr("Saved %1. %2").arg(name, QString::fromStdString(loss)).trimmed());
             emit saved(name);
@@ -261,10 +322,12 @@ void RestoreWorkspace::save(const Path& file, const DisplayImage& image, const P
     });
 }
 
-void RestoreWorkspace::copyShown() const
+void RestoreWorkspace::copyShown()
 {
-    if (m_shownSource)
-        QApplication::clipboard()->setImage(m_viewer->shown().image.atZoom(1));
+    if (m_shownProblem)
+        m_saving.submit([slide = m_viewer->shown()](const std::stop_token& /*stop*/) {
+            return [image = toQImage(slide.scale().render(slide.values()))] { QApplication::clipboard()->setImage(image); };
+        });
 }
 
 } // namespace priorscope::ui

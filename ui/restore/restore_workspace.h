@@ -37,7 +37,11 @@ public:
 
     /// Asks for a name, and saves what was shown when it asked.
     void browseToSave();
-    void copyShown() const;
+    void copyShown();
+    /// Makes the result so far the picture to restore.
+    void useAsInput();
+    /// Opens the dialog that applies the present settings to a folder.
+    void restoreFolder();
 
 signals:
     void titleChanged(const QString& title);
@@ -55,10 +59,13 @@ private:
     void prepareRun();
     void showIteration(std::optional<int> iteration);
     void refresh();
-    void showStatus();
-    void save(const Path& file, const DisplayImage& image, const Picture& original);
+    void sweep();
+    void save(const Path& file, const Slide& slide, const std::shared_ptr<const Problem>& problem);
+    [[nodiscard]] QPointF focus() const;
+    /// What is shown of the problem, from the bottom up.
+    [[nodiscard]] std::vector<Frame> shownFrames(const Problem& problem) const;
 
-    RestoreController m_controller;
+    RestoreController m_controller{[this] { return focus(); }};
     PicturePanel* m_pictures;
     DamagePanel* m_damage;
     SolverPanel* m_solver;
@@ -68,14 +75,16 @@ private:
     TransportBar* m_transport;
     PlotPanel* m_plots;
     QPushButton* m_save;
+    QPushButton* m_useAsInput;
 
     Source m_source;
     bool m_ownPicture = false;
     std::optional<int> m_scrubbedTo; ///< Otherwise the newest iteration is shown.
-    std::optional<Source> m_shownSource;
+    std::shared_ptr<const Problem> m_shownProblem;
     LayerRenderer m_renderer;
     Worker m_rendering{Worker::Policy::Coalesce};
     Worker m_saving{Worker::Policy::Queue};
+    Worker m_disposal{Worker::Policy::Queue};
 };
 
 } // namespace priorscope::ui

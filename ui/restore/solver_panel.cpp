@@ -7,6 +7,7 @@
 #include <QBoxLayout>
 #include <QCheckBox>
 #include <QComboBox>
+#include <QToolButton>
 
 namespace priorscope::ui {
 namespace {
@@ -27,7 +28,7 @@ QString titleOf(Solver solver)
 SolverPanel::SolverPanel(PriorLibrary& library, QWidget* parent)
     : QWidget(parent), m_library(library), m_prior(new PriorBox(library, "prior")), m_solver(comboBox("solver")),
       m_lambda(new NumberSlider(tr("Data weight λ"), {1 / lambdaReach, lambdaReach, true})), m_mu(new MuControl),
-      m_best(new QCheckBox(tr("Best quality, 8 times slower")))
+      m_best(new QCheckBox(tr("Best quality, 8 times slower"))), m_sweep(new QToolButton)
 {
     const OptionInfo lambda = optionInfo<RestoreOptions>("lambda");
     m_lambda->setObjectName("lambda");
@@ -38,8 +39,14 @@ SolverPanel::SolverPanel(PriorLibrary& library, QWidget* parent)
     m_prior->setIndex(std::max(library.indexOf(PriorChoice().name), 0));
     offerSolvers();
 
+    m_sweep->setObjectName("sweep");
+    m_sweep->setText(tr("Sweep…"));
+    m_sweep->setToolTip(tr("Shows a detail with eight values of λ, to pick from"));
+    connect(m_sweep, &QToolButton::clicked, this, &SolverPanel::sweepRequested);
     auto* ends = new QHBoxLayout;
     ends->addWidget(plainLabel(tr("Trust the prior"), "note"));
+    ends->addStretch();
+    ends->addWidget(m_sweep);
     ends->addStretch();
     ends->addWidget(plainLabel(tr("Trust the data"), "note"));
     auto* weight = new QVBoxLayout;
@@ -88,18 +95,31 @@ RestoreOptions SolverPanel::options() const
             m_best->isChecked() && !m_best->isHidden() ? Quality::Best : Quality::Normal};
 }
 
-void SolverPanel::prepareFor(Task task, int channels)
+bool SolverPanel::hasUsualSolver() const
+{
+    return m_solver->currentIndex() == 0;
+}
+
+void SolverPanel::prepareFor(Task task, int channels, bool watched)
 {
     m_channels = channels;
     m_prior->requireChannels(channels);
     showMu();
-    if (std::exchange(m_task, task) != task)
+    const bool otherwiseWatched = std::exchange(m_watched, watched) != watched;
+    if (std::exchange(m_task, task) != task || otherwiseWatched)
         offerSolvers();
+}
+
+void SolverPanel::setLambda(std::optional<double> lambda)
+{
+    m_lambda->setValue(lambda);
+    emit edited();
 }
 
 void SolverPanel::showSettings(const RunSettings& settings)
 {
     m_lambda->setEnabled(settings.lambdaActs);
+    m_sweep->setEnabled(settings.lambdaActs);
     m_lambda->setSliderRange(settings.automaticLambda / lambdaReach, settings.automaticLambda * lambdaReach);
     m_lambda->showAutomatic(settings.automaticLambda);
 }
@@ -124,7 +144,7 @@ void SolverPanel::offerSolvers()
     for (const Solver solver : solversFor(family, m_task))
         m_solver->addItem(titleOf(solver), static_cast<int>(solver));
     // The one-step solver leaves nothing to watch.
-    if (denoisesInOneStep(family) && m_task == Task::Denoise)
+    if (m_watched && denoisesInOneStep(family) && m_task == Task::Denoise)
         m_solver->setCurrentIndex(m_solver->findData(static_cast<int>(Solver::ProximalGradient)));
     // Lambda has another scale for each prior, solver and task.
     m_lambda->setValue(std::nullopt);

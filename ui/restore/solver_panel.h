@@ -7,6 +7,7 @@
 
 class QCheckBox;
 class QComboBox;
+class QToolButton;
 
 namespace priorscope::ui {
 
@@ -21,8 +22,12 @@ public:
 
     [[nodiscard]] RestoreOptions options() const;
 
-    /// Offers the solvers that suit, without emitting edited().
-    void prepareFor(Task task, int channels);
+    [[nodiscard]] bool hasUsualSolver() const;
+
+    /// Offers the solvers that suit, without emitting edited(). One that is `watched` has steps to see.
+    void prepareFor(Task task, int channels, bool watched);
+    /// Nothing is the automatic value.
+    void setLambda(std::optional<double> lambda);
     void showSettings(const RunSettings& settings);
 
     /// A file that is no prior, or does not fit the picture, is refused, and the prior before it stays.
@@ -34,6 +39,7 @@ signals:
     void priorChosen(const priorscope::PriorInfo& prior);
     /// Anything but the prior.
     void edited();
+    void sweepRequested();
 
 private:
     void showMu();
@@ -45,8 +51,10 @@ private:
     NumberSlider* m_lambda;
     MuControl* m_mu;
     QCheckBox* m_best;
+    QToolButton* m_sweep;
     Task m_task = Task::Denoise;
     int m_channels = 3;
+    bool m_watched = true;
 };
 
 } // namespace priorscope::ui

@@ -8,12 +8,20 @@ Timeline::Timeline(std::size_t byteBudget) : m_byteBudget(byteBudget) {}
 
 void Timeline::add(Frame frame)
 {
+    Frame replaced; // freed after the lock, which the window waits for
     const std::scoped_lock lock(m_mutex);
     ++m_revision;
+    if (frame.role != Frame::Role::Followed) {
+        if (!m_patches.empty() && m_patches.back().area == frame.area)
+            m_patches.pop_back();
+        m_patches.push_back(std::move(frame));
+        return;
+    }
     if (frame.record.index == 0 && !m_records.empty()) {
         if (m_changes.empty() || m_changes.back() != m_records.back().index)
             m_changes.push_back(m_records.back().index);
         m_records.pop_back();
+        replaced = std::move(m_frames.back());
         m_frames.pop_back();
     }
     frame.record.index = static_cast<int>(m_records.size());
@@ -22,6 +30,20 @@ void Timeline::add(Frame frame)
     const Frame& last = m_frames.back();
     const std::size_t bytesEach = last.picture.values().size_bytes() + last.energyMap.values().size_bytes();
     thin(m_frames, m_byteBudget / bytesEach, [](const Frame& kept) { return kept.record.index; });
+}
+
+void Timeline::dropPatches()
+{
+    std::vector<Frame> dropped; // freed after the lock, which the window waits for
+    const std::scoped_lock lock(m_mutex);
+    m_revision += m_patches.empty() ? 0 : 1;
+    dropped.swap(m_patches);
+}
+
+std::vector<Frame> Timeline::patches() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_patches;
 }
 
 std::size_t Timeline::revision() const

@@ -14,7 +14,10 @@ public:
     explicit Timeline(std::size_t byteBudget = std::size_t{512} << 20U);
 
     /// A frame with index 0 that follows others starts from the last of them, so it takes that one's place.
+    /// One that is not followed becomes a patch.
     void add(Frame frame);
+    /// When a run starts or finishes.
+    void dropPatches();
 
     /// Counts the changes, so that a reader can tell cheaply whether there are any.
     [[nodiscard]] std::size_t revision() const;
@@ -25,6 +28,8 @@ public:
     /// The kept frame that is nearest to `index`.
     [[nodiscard]] std::optional<Frame> frameNear(int index) const;
     [[nodiscard]] std::optional<Frame> newest() const;
+    /// The newest frame of each part that is not followed, in the order of their making.
+    [[nodiscard]] std::vector<Frame> patches() const;
     [[nodiscard]] std::size_t frameCount() const;
 
 private:
@@ -34,6 +39,7 @@ private:
     std::vector<Iteration> m_records;
     std::vector<int> m_changes;
     std::vector<Frame> m_frames;
+    std::vector<Frame> m_patches;
 };
 
 } // namespace priorscope::ui

@@ -6,7 +6,6 @@
 #include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
-#include <QStandardItemModel>
 #include <QToolButton>
 
 namespace priorscope::ui {
@@ -57,6 +56,7 @@ ViewBar::ViewBar(Viewer& viewer, QWidget* parent)
         emit layersChanged();
     });
     m_arrangement->setCurrent(static_cast<int>(Arrangement::Wipe));
+    setOriginalAvailable(true);
     addActions(viewer);
 }
 
@@ -102,9 +102,10 @@ void ViewBar::setOriginalAvailable(bool available)
     const QSignalBlocker quiet(this);
     for (const Layer layer : allLayers) {
         const int index = static_cast<int>(layer);
-        const bool enabled = available || !needsOriginal(layer);
+        const bool enabled = isOffered(layer, available);
         m_layer->button(index)->setEnabled(enabled);
-        qobject_cast<QStandardItemModel*>(m_other->model())->item(index)->setEnabled(enabled);
+        m_layer->button(index)->setVisible(enabled);
+        offerItem(m_other, index, enabled);
         if (!enabled && m_layer->current() == index)
             m_layer->setCurrent(static_cast<int>(Layer::Current));
         if (!enabled && m_other->currentIndex() == index)

@@ -41,10 +41,12 @@ QImage falseColourRamp()
     return toQImage(renderFalseColour({{1, 1, shades}, ramp}, {0, shades - 1}));
 }
 
-DisplayImage::DisplayImage(Image values, const ColourScale& scale)
-    : m_values(std::move(values)), m_scale(scale), m_levels{toQImage(scale.render(m_values))}
+DisplayImage::DisplayImage(Image values, const ColourScale& scale, Image marks)
+    : m_values(std::move(values)), m_scale(scale), m_marks(std::move(marks))
 {
     constexpr int smallestSide = 256;
+    const Bitmap bitmap = scale.render(m_values);
+    m_levels.push_back(m_marks.empty() ? toQImage(bitmap) : toQImage(withMarks(bitmap, m_marks)));
     while (std::min(m_levels.back().width(), m_levels.back().height()) > smallestSide)
         m_levels.push_back(
             m_levels.back().scaled(m_levels.back().size() / 2, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));

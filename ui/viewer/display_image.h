@@ -21,12 +21,18 @@ struct ColourScale {
 class DisplayImage {
 public:
     DisplayImage() = default;
-    DisplayImage(Image values, const ColourScale& scale);
+    /// `marks` is a mask to show on it, or empty.
+    DisplayImage(Image values, const ColourScale& scale, Image marks = {});
 
     [[nodiscard]] bool empty() const { return m_values.empty(); }
     [[nodiscard]] QSize size() const { return {m_values.width(), m_values.height()}; }
     [[nodiscard]] const Image& values() const { return m_values; }
     [[nodiscard]] const ColourScale& scale() const { return m_scale; }
+
+    [[nodiscard]] bool shows(const Image& values, const ColourScale& scale, const Image& marks) const
+    {
+        return m_values.isSame(values) && m_scale == scale && m_marks.isSame(marks);
+    }
 
     /// The smallest copy that still has a pixel for each screen pixel at `zoom`.
     [[nodiscard]] const QImage& atZoom(double zoom) const;
@@ -36,6 +42,7 @@ public:
 private:
     Image m_values;
     ColourScale m_scale;
+    Image m_marks;
     std::vector<QImage> m_levels;
 };
 

@@ -37,6 +37,12 @@ void Viewer::setLine(const QLineF& line)
     update();
 }
 
+void Viewer::setBrush(std::optional<double> diameter)
+{
+    m_brush = diameter;
+    update();
+}
+
 void Viewer::fit()
 {
     m_fitting = true;
@@ -120,7 +126,7 @@ void Viewer::updateReadout()
         if (QRect({}, m_shown.image.size()).contains(pixel)) {
             parts << tr("x %1, y %2").arg(pixel.x()).arg(pixel.y());
             for (const Pane& pane : panes())
-                parts << pane.slide->title + ":  " + pane.slide->image.numbersAt(pixel).join("  ");
+                parts << pane.slide->title + ":  " + pane.slide->numbersAt(pixel).join("  ");
         }
     }
     emit readoutChanged(parts.join("      "));
@@ -140,11 +146,18 @@ void Viewer::paintEvent(QPaintEvent* /*event*/)
         const bool rightOfWipe = arrangement() == Arrangement::Wipe && pane.slide == &m_shown;
         painter.setClipRect(pane.area);
         paintImage(painter, pane.slide->image, m_view, pane.area, pane.middle);
+        for (const Patch& patch : pane.slide->patches)
+            paintImage(painter, patch.image, {m_view.centre - QPointF(patch.area.left, patch.area.top), m_view.zoom}, pane.area, pane.middle);
+        if (m_brush && !m_stroke.isEmpty())
+            paintStroke(painter, m_stroke, *m_brush, m_view, pane.middle);
         if (!m_line.isNull())
             paintLine(painter, QLineF(m_view.toPane(m_line.p1()), m_view.toPane(m_line.p2())).translated(pane.middle));
-        paintCaption(painter, pane.slide->title, pane.slide->image.scale(), pane.area, rightOfWipe);
+        const QString& note = pane.slide->note;
+        paintCaption(painter, pane.slide->title + (note.isEmpty() ? "" : ": " + note), pane.slide->scale(), pane.area, rightOfWipe);
     }
     painter.setClipping(false);
+    if (m_brush && m_cursor && !onWipeHandle(*m_cursor))
+        paintBrush(painter, *m_cursor, *m_brush * m_view.zoom);
     if (arrangement() == Arrangement::Wipe)
         paintWipeHandle(painter, dividerX(), height());
     if (arrangement() == Arrangement::SideBySide)
@@ -168,12 +181,17 @@ void Viewer::mousePressEvent(QMouseEvent* event)
     m_draggingWipe = onWipeHandle(event->position());
     m_draggedEnd.reset();
     m_anchor.reset();
-    if (!m_line.isNull() && event->modifiers() == Qt::ShiftModifier)
+    if (m_brush && event->button() == Qt::LeftButton && !m_draggingWipe) {
+        m_stroke = {m_view.toPicture(inPane(event->position()))};
+        m_strokeOrigin = event->position() - inPane(event->position());
+        update();
+    } else if (!m_line.isNull() && event->modifiers() == Qt::ShiftModifier) {
         m_anchor = m_view.toPicture(inPane(event->position()));
-    else if (onLineEnd(event->position(), m_line.p1()))
+    } else if (onLineEnd(event->position(), m_line.p1())) {
         m_draggedEnd = 1;
-    else if (onLineEnd(event->position(), m_line.p2()))
+    } else if (onLineEnd(event->position(), m_line.p2())) {
         m_draggedEnd = 2;
+    }
 }
 
 void Viewer::mouseMoveEvent(QMouseEvent* event)
@@ -184,9 +202,13 @@ void Viewer::mouseMoveEvent(QMouseEvent* event)
     if (event->buttons() == Qt::NoButton) {
         setCursor(onWipeHandle(position) ? Qt::SplitHCursor : Qt::CrossCursor);
         updateReadout();
+        if (m_brush)
+            update();
         return;
     }
-    if (m_anchor || m_draggedEnd) {
+    if (!m_stroke.isEmpty()) {
+        m_stroke << m_view.toPicture(position - m_strokeOrigin);
+    } else if (m_anchor || m_draggedEnd) {
         const QPointF pixel = m_view.toPicture(inPane(position));
         const QLineF line =
             m_draggedEnd == 1 ? QLineF(pixel, m_line.p2()) : QLineF(m_anchor.value_or(m_line.p1()), pixel);
@@ -201,9 +223,18 @@ void Viewer::mouseMoveEvent(QMouseEvent* event)
     viewChanged();
 }
 
+void Viewer::mouseReleaseEvent(QMouseEvent* /*event*/)
+{
+    if (!m_stroke.isEmpty())
+        emit stroked(std::exchange(m_stroke, {}));
+    update();
+}
+
 void Viewer::mouseDoubleClickEvent(QMouseEvent* event)
 {
-    if (m_fitting)
+    if (m_brush)
+        mousePressEvent(event);
+    else if (m_fitting)
         zoomAbout(inPane(event->position()), std::max(3.0, 1 / (m_view.zoom * devicePixelRatioF())));
     else
         fit();
@@ -213,6 +244,7 @@ void Viewer::leaveEvent(QEvent* /*event*/)
 {
     m_cursor.reset();
     updateReadout();
+    update();
 }
 
 } // namespace priorscope::ui

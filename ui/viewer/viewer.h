@@ -1,9 +1,10 @@
 #pragma once
 
-#include "ui/viewer/display_image.h"
+#include "ui/viewer/slide.h"
 #include "ui/viewer/view_transform.h"
 
 #include <QLineF>
+#include <QPolygonF>
 #include <QWidget>
 
 #include <optional>
@@ -11,11 +12,6 @@
 namespace priorscope::ui {
 
 enum class Arrangement : std::uint8_t { Single, Wipe, SideBySide };
-
-struct Slide {
-    QString title;
-    DisplayImage image;
-};
 
 /// Shows one image, or two of one size, with one pan and zoom.
 class Viewer : public QWidget {
@@ -27,11 +23,15 @@ public:
     void setSlides(Slide shown, Slide other);
     void setArrangement(Arrangement arrangement);
     [[nodiscard]] const Slide& shown() const { return m_shown; }
+    [[nodiscard]] const Slide& other() const { return m_other; }
     [[nodiscard]] const ViewTransform& view() const { return m_view; }
 
     /// A line over the picture, in its pixels. The user can drag its ends, or draw another with Shift held.
     void setLine(const QLineF& line);
     [[nodiscard]] QLineF line() const { return m_line; }
+
+    /// While there is a brush, of `diameter` pixels of the picture, the left button draws and the others move.
+    void setBrush(std::optional<double> diameter);
 
     void fit();
     /// One pixel of the picture on each pixel of the screen.
@@ -43,6 +43,8 @@ signals:
     void readoutChanged(const QString& text);
     void zoomChanged(double screenPixelsPerPixel);
     void lineEdited();
+    /// In the picture's pixels.
+    void stroked(const QPolygonF& corners);
 
 protected:
     void paintEvent(QPaintEvent* event) override;
@@ -50,6 +52,7 @@ protected:
     void wheelEvent(QWheelEvent* event) override;
     void mousePressEvent(QMouseEvent* event) override;
     void mouseMoveEvent(QMouseEvent* event) override;
+    void mouseReleaseEvent(QMouseEvent* event) override;
     void mouseDoubleClickEvent(QMouseEvent* event) override;
     void leaveEvent(QEvent* event) override;
 
@@ -82,6 +85,9 @@ private:
     std::optional<int> m_draggedEnd; ///< 1 or 2
     std::optional<QPointF> m_anchor; ///< Where a new line starts.
     std::optional<QPointF> m_cursor;
+    std::optional<double> m_brush;
+    QPolygonF m_stroke;
+    QPointF m_strokeOrigin; ///< The middle of the pane in which the stroke began.
 };
 
 } // namespace priorscope::ui

@@ -1,6 +1,7 @@
 #include "ui/viewer/viewer_painting.h"
 
 #include <QPainter>
+#include <QPainterPath>
 
 namespace priorscope::ui {
 namespace {
@@ -86,6 +87,25 @@ void paintWipeHandle(QPainter& painter, double x, double height)
     painter.drawEllipse(centre, wipeHandleRadius, wipeHandleRadius);
     for (const double side : {-1.0, 1.0})
         painter.drawPolyline(QPolygonF({{3 * side, -4}, {7 * side, 0}, {3 * side, 4}}).translated(centre));
+}
+
+void paintStroke(QPainter& painter, const QPolygonF& corners, double diameter, const ViewTransform& view, QPointF middle)
+{
+    QPainterPath path(view.toPane(corners.front()) + QPointF(0.01, 0)); // a click leaves a dot
+    for (const QPointF corner : corners)
+        path.lineTo(view.toPane(corner));
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.strokePath(path.translated(middle), QPen(QColor(255, 255, 255, 140), diameter * view.zoom, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+}
+
+void paintBrush(QPainter& painter, QPointF centre, double diameter)
+{
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setBrush(Qt::NoBrush);
+    for (const QPen& pen : {QPen(shade, 3), QPen(Qt::white, 1)}) {
+        painter.setPen(pen);
+        painter.drawEllipse(centre, diameter / 2, diameter / 2);
+    }
 }
 
 void paintLine(QPainter& painter, const QLineF& line)

@@ -5,8 +5,11 @@
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFileDialog>
+#include <QListView>
+#include <QPushButton>
 #include <QScrollArea>
 #include <QSettings>
+#include <QStandardItemModel>
 #include <QStyledItemDelegate>
 #include <QWheelEvent>
 
@@ -56,6 +59,37 @@ QVBoxLayout* startSection(QWidget* panel, const QString& heading)
     column->setSpacing(7);
     column->addWidget(plainLabel(heading, "heading"));
     return column;
+}
+
+QVBoxLayout* stackRows(QWidget* group, const std::vector<QWidget*>& rows)
+{
+    auto* column = new QVBoxLayout(group);
+    column->setContentsMargins(0, 0, 0, 0);
+    column->setSpacing(7);
+    for (QWidget* row : rows)
+        column->addWidget(row);
+    return column;
+}
+
+QWidget* rowOf(const std::vector<QWidget*>& widgets)
+{
+    auto* group = new QWidget;
+    auto* row = new QHBoxLayout(group);
+    row->setContentsMargins(0, 0, 0, 0);
+    row->setSpacing(6);
+    for (QWidget* widget : widgets) {
+        widget->setMinimumWidth(1);
+        row->addWidget(widget);
+    }
+    return group;
+}
+
+QPushButton* button(const QString& objectName, const QString& text, const QString& help)
+{
+    auto* made = new QPushButton(text);
+    made->setObjectName(objectName);
+    made->setToolTip(help);
+    return made;
 }
 
 QWidget* labelled(const QString& label, QWidget* field, std::optional<int> labelWidth)
@@ -113,6 +147,12 @@ QComboBox* comboBox(const QString& objectName, const QStringList& items)
     box->setItemDelegate(new QStyledItemDelegate(box));
     box->addItems(items);
     return box;
+}
+
+void offerItem(QComboBox* box, int index, bool offered)
+{
+    qobject_cast<QStandardItemModel*>(box->model())->item(index)->setEnabled(offered);
+    qobject_cast<QListView*>(box->view())->setRowHidden(index, !offered);
 }
 
 QString helpText(const OptionInfo& info)

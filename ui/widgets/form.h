@@ -10,6 +10,7 @@
 #include <functional>
 
 class QComboBox;
+class QPushButton;
 class QVBoxLayout;
 
 namespace priorscope::ui {
@@ -20,6 +21,14 @@ QLabel* plainLabel(const QString& text = {}, const char* role = "");
 /// Gives `panel` a column layout that starts with a heading.
 QVBoxLayout* startSection(QWidget* panel, const QString& heading);
 
+/// Gives `group` a column of rows that lines up with those of the section that it is in.
+QVBoxLayout* stackRows(QWidget* group, const std::vector<QWidget*>& rows);
+
+/// Equally wide, side by side, as one widget that can be hidden.
+QWidget* rowOf(const std::vector<QWidget*>& widgets);
+
+QPushButton* button(const QString& objectName, const QString& text, const QString& help);
+
 /// `field` with a label to its left, as one widget that can be hidden.
 QWidget* labelled(const QString& label, QWidget* field, std::optional<int> labelWidth = {});
 
@@ -28,6 +37,9 @@ QWidget* sidebar(const std::vector<QWidget*>& sections, QLayout* footer, int wid
 
 /// A combo box that is as wide as there is room, whatever its items.
 QComboBox* comboBox(const QString& objectName, const QStringList& items = {});
+
+/// An item that is not offered is left out of the list.
+void offerItem(QComboBox* box, int index, bool offered);
 
 QString helpText(const OptionInfo& info);
 

@@ -84,7 +84,7 @@ public:
 private:
     [[nodiscard]] Example example(const Batch& batch, const at::Tensor& levels) const
     {
-        if (m_options.noise.kind == TrainedNoise::Camera)
+        if (m_options.noise.kind == NoiseModel::Camera)
             return photographed(batch, levels, m_options);
         return {batch.clean, batch.clean.addcmul(levels, batch.noise), levels};
     }

@@ -14,20 +14,9 @@ bool ProblemView::holds(const std::optional<RestoreRequest>& problem) const
     if (!problem || !m_problem)
         return !problem && !m_problem;
     const auto settingsOf = [](const RestoreRequest& request) {
-        const Observation& seen = request.observation;
-        return std::tuple{seen.task,
-                          seen.sigma,
-                          seen.boundary,
-                          seen.factor,
-                          seen.pattern,
-                          request.options.prior,
-                          request.options.lambda,
-                          request.options.quality};
+        return std::tie(request.options.prior, request.options.lambda, request.options.quality);
     };
-    const Observation& ours = m_problem->observation;
-    const Observation& theirs = problem->observation;
-    return settingsOf(*m_problem) == settingsOf(*problem) && ours.image.isSame(theirs.image)
-           && ours.mask.isSame(theirs.mask) && ours.kernel.isSame(theirs.kernel);
+    return settingsOf(*m_problem) == settingsOf(*problem) && m_problem->observation.isSame(problem->observation);
 }
 
 QString ProblemView::missingInput() const

@@ -1,14 +1,10 @@
+#include "engine/restore/diagnosis.h"
 #include "ui/analyse/views/posterior_run.h"
 #include "ui/analyse/views/problem_view.h"
 #include "ui/restore/problem.h"
 
 namespace priorscope::ui {
 namespace {
-
-int enlargementOf(const Observation& observation)
-{
-    return restoredShape(observation).width / observation.image.width();
-}
 
 class UncertaintyView final : public ProblemView {
 public:
@@ -60,16 +56,14 @@ Recipe UncertaintyView::prepare(const Inputs& inputs)
     return
         [whole = *given, part = m_region->specimens(), options](const PriorChoice& prior, const std::stop_token& stop) {
             RestoreRequest request = whole;
-            // The whole picture tells its noise level better than a part does.
-            request.observation.sigma = noiseLevelOf(whole.observation);
+            // The whole picture tells its noise and its blur better than a part does.
+            request.observation = diagnosed(whole.observation, whole.compute, stop);
             QRect area = part.region;
             if (whole.observation.task == Task::Demosaic)
                 area.translate(-(area.left() % 2), -(area.top() % 2));
-            const int factor = enlargementOf(whole.observation);
-            request.observation = crop(request.observation, area.top(), area.left(), area.height(), area.width());
-            if (!whole.reference.empty())
-                request.reference = crop(whole.reference, area.top() * factor, area.left() * factor,
-                                         area.height() * factor, area.width() * factor);
+            const Area seen{area.top(), area.left(), area.height(), area.width()};
+            request.observation = crop(request.observation, seen);
+            request.reference = crop(whole.reference, seen.scaled(enlargementOf(whole.observation)));
             // Restore's solver and lambda are for its own prior.
             if (prior != whole.options.prior)
                 request.options = {prior};

@@ -1,0 +1,143 @@
+#include "engine/restore/diagnosis.h"
+
+#include "engine/base/tensor_image.h"
+#include "engine/restore/blind_kernel.h"
+#include "engine/restore/camera_level.h"
+#include "engine/restore/noise_level.h"
+#include "engine/restore/smooth_fill.h"
+#include "engine/restore/survey.h"
+
+#include <ATen/ops/pixel_unshuffle.h>
+
+#include <cmath>
+
+namespace priorscope {
+namespace {
+
+/// What the estimates look at: NaN where a value is missing, and a mosaic as its four planes.
+Image evidenceOf(const Observation& observation)
+{
+    constexpr std::size_t fewestPixels = 64;
+    const Image& image = observation.image;
+    if (image.shape().pixels() < fewestPixels)
+        throw Error("A picture of {} is too small to estimate its noise. Give the noise level, sigma.",
+                    sizeText(image.shape()));
+    at::Tensor x = toTensor(image);
+    if (x.amin({2, 3}).equal(x.amax({2, 3})))
+        throw Error("The picture is flat, so it has no noise to estimate. Give the noise level, sigma.");
+    if (observation.task == Task::Demosaic)
+        x = toTensor(spreadMosaic(observation)).sum(1, true);
+    if (!observation.mask.empty())
+        x = x.masked_fill(toTensor(observation.mask).amax(1, true).gt(0), NAN);
+    if (observation.task == Task::Demosaic)
+        x = at::pixel_unshuffle(x.slice(2, 0, x.size(2) / 2 * 2).slice(3, 0, x.size(3) / 2 * 2), 2);
+    return toImage(x);
+}
+
+/// As much of an observation as it takes to tell its noise.
+Observation sampleOf(Observation observation)
+{
+    observation.image = excerptOf(observation.image);
+    observation.mask = excerptOf(observation.mask);
+    if (observation.task != Task::Demosaic && isGreyInColour(observation.image) && observation.mask.channels() <= 1)
+        observation.image = observation.image.channelRange(0, 1);
+    return observation;
+}
+
+Image withoutHoles(const Observation& observation)
+{
+    if (observation.mask.empty())
+        return observation.image;
+    return toImage(smoothFill(toTensor(observation.image), toTensor(observation.mask).eq(0)));
+}
+
+void takePhotons(Observation& observation, const PhotonNoise& noise)
+{
+    observation.noise = NoiseModel::Poisson;
+    observation.peak = std::clamp(1 / noise.gain, peakInfo.minimum, peakInfo.maximum);
+    observation.sigma = observation.sigma.value_or(noise.readNoise * greyLevels);
+    observation.black = noise.black;
+}
+
+void estimateNoise(Observation& observation, const ComputeOptions& compute, const std::stop_token& stop)
+{
+    constexpr double clearlyCorrelated = 1.3;
+    const Observation sample = sampleOf(observation);
+    const Image evidence = evidenceOf(sample);
+    if (observation.noise == NoiseModel::Poisson) {
+        takePhotons(observation, estimatePhotonNoise(evidence).noise);
+        return;
+    }
+    const double white = estimateNoiseLevel(evidence);
+    const bool open = !observation.noise;
+    if (const PhotonFit fit = open ? estimatePhotonNoise(evidence) : PhotonFit(); fit.convincing) {
+        // Photon noise is white: at coarse scales it is no stronger than at the finest.
+        const Image even = toImage(fit.noise.stabilised(toTensor(evidence)));
+        if (estimateCorrelatedNoise(even) < clearlyCorrelated * estimateNoiseLevel(even)) {
+            takePhotons(observation, fit.noise);
+            return;
+        }
+    }
+    if (open || observation.noise == NoiseModel::Camera) {
+        double level = estimateCorrelatedNoise(evidence);
+        if (observation.task != Task::Demosaic && (!open || level > clearlyCorrelated * white))
+            level = confirmCameraLevel(withoutHoles(sample), level, compute, stop);
+        if (!open || level > clearlyCorrelated * white) {
+            observation.noise = NoiseModel::Camera;
+            observation.sigma = level;
+            return;
+        }
+    }
+    observation.sigma = white;
+}
+
+} // namespace
+
+Observation diagnosed(Observation observation, const ComputeOptions& compute, const std::stop_token& stop)
+{
+    requireFitting(observation);
+    activate(compute);
+    if (observation.peak && !observation.noise)
+        observation.noise = NoiseModel::Poisson;
+    const bool open = observation.noise == NoiseModel::Poisson
+                          ? !observation.peak
+                          : !observation.sigma && (observation.noise || canEstimateNoise(observation.task));
+    if (needsKernel(observation))
+        observation.kernel = estimateKernel(observation.image, observation.mask, observation.longestBlur, compute, stop);
+    if (open)
+        estimateNoise(observation, compute, stop);
+    observation.noise = observation.noise.value_or(NoiseModel::Gaussian);
+    observation.sigma = observation.sigma.value_or(0);
+    return observation;
+}
+
+bool isStabilised(const Observation& observation)
+{
+    const Task task = observation.task;
+    return observation.noise == NoiseModel::Poisson
+           && (task == Task::Denoise || task == Task::Inpaint || task == Task::Demosaic);
+}
+
+double whiteLevelOf(const Observation& observation)
+{
+    const double sigma = observation.sigma.value_or(0);
+    // A camera's noise has its power at low frequencies, where white noise needs a higher level to match it.
+    if (observation.noise == NoiseModel::Camera)
+        return sigma * (observation.task == Task::Deblur ? 1.5 : 2);
+    if (observation.noise != NoiseModel::Poisson)
+        return sigma;
+    const PhotonNoise photons = PhotonNoise::of(observation);
+    if (isStabilised(observation))
+        return greyLevels * photons.stabilisedLevel();
+    return greyLevels * std::sqrt(photons.varianceAt(toTensor(observation.image).mean()).item<double>());
+}
+
+std::string noiseText(const Observation& observation)
+{
+    const double sigma = observation.sigma.value_or(0);
+    if (observation.noise == NoiseModel::Poisson)
+        return fmt::format("poisson noise with peak {:.4g} and sigma {:.3g}", observation.peak.value_or(0), sigma);
+    return fmt::format("{} noise with sigma {:.3g}", nameOf(observation.noise.value_or(NoiseModel::Gaussian)), sigma);
+}
+
+} // namespace priorscope

@@ -1,0 +1,124 @@
+#include "engine/restore/method.h"
+
+#include "engine/priors/symmetrised.h"
+#include "engine/restore/closed_forms.h"
+
+namespace priorscope {
+namespace {
+
+/// Shows a result that took no iterations as the one step from the start.
+Termination showClosedForm(const SolverRun& run, const at::Tensor& result)
+{
+    const Stage& stage = run.stages.front();
+    for (int index = 0; const at::Tensor& y : {run.start, result}) {
+        const Evaluation prior = stage.regulariser->evaluate(y, {.gradient = false});
+        run.observer({{index++, stage.lambda * run.fidelity->value(y), prior.energy(), run.lipschitz}, 0, y, prior});
+    }
+    return result.isfinite().all().item<bool>() ? Termination::Completed : Termination::Diverged;
+}
+
+Termination runSolver(Solver solver, const Prior& prior, const SolverRun& run,
+                  const std::function<at::Tensor()>& closedForm)
+{
+    try {
+        if (solver == Solver::Unrolled && prior.structured() != nullptr)
+            return solveStructured(run, *prior.structured());
+        if (solver == Solver::ProximalGradient)
+            return solveProximalGradient(run);
+        if (solver == Solver::Accelerated)
+            return solveAccelerated(run);
+        if (solver == Solver::ClosedForm)
+            return showClosedForm(run, closedForm());
+        return solver == Solver::PrimalDual ? solvePrimalDual(run) : solveFixedSteps(run);
+    } catch (const Stopped&) {
+        return Termination::Stopped;
+    }
+}
+
+std::vector<Stage> stagesOf(const Plan& plan, const Prior& prior, Quality quality)
+{
+    const bool backtracks =
+        plan.solver == Solver::ProximalGradient || (plan.solver == Solver::Accelerated && plan.levels.size() == 1);
+    // Digits and clothes have an upright, which a flip would lose.
+    const bool averaged = quality == Quality::Best && followsNoise(prior.traits().family);
+    std::vector<Stage> stages;
+    stages.reserve(plan.levels.size());
+    for (const Plan::Level& level : plan.levels) {
+        const auto regulariser =
+            prior.stepperAt(level.scale, backtracks ? Prior::Energies::Compared : Prior::Energies::OnlyReported);
+        // A continuation turns the picture from step to step, which averages at no cost.
+        const int first = plan.solver == Solver::Accelerated ? static_cast<int>(stages.size()) % symmetries : 0;
+        const int steps = prior.structured() != nullptr
+                              ? std::min(level.steps, prior.structured()->architecture.structure.steps)
+                              : level.steps;
+        stages.push_back(
+            {symmetrised(regulariser, first, averaged ? symmetries : 1), level.lambda, level.scale, steps});
+    }
+    return stages;
+}
+
+/// Moves the start of `run` to the last iterate, and returns how many stages that skips.
+std::size_t resume(SolverRun& run, const WarmStart& warm)
+{
+    // New settings need the second half of a continuation to take full effect.
+    constexpr double mostSkipped = 0.5;
+    const at::Tensor& iterate = warm.iterate;
+    if (!iterate.defined() || iterate.sizes() != run.start.sizes() || iterate.device() != run.start.device())
+        return 0;
+    // A prox with no weight changes nothing, except that it restores exact constraints.
+    run.start = run.fidelity->prox(iterate, 0, {});
+    const auto skipped =
+        static_cast<std::size_t>(std::min(warm.progress, mostSkipped) * static_cast<double>(run.stages.size()));
+    run.stages = run.stages.subspan(skipped);
+    return skipped;
+}
+
+} // namespace
+
+Method::Method(const Prior& prior, const Observation& observation, double sigma, const RestoreOptions& options)
+    : m_prior(&prior), m_sigma(sigma), m_plan(makePlan(prior.traits(), observation, sigma, options)),
+      m_stages(stagesOf(m_plan, prior, options.quality))
+{
+}
+
+Termination Method::solve(const ProblemSetup& problem, WarmStart& warm, const Observer& observer, const std::stop_token& stop) const
+{
+    const Solver solver = m_plan.solver;
+    SolverRun run{problem.fidelity(problem.observed), m_stages, problem.start, m_plan.lipschitz, m_plan.tolerance, {}, stop, m_plan.momentum};
+    // The other solvers are defined by starting at the observation.
+    const bool iterative = solver == Solver::ProximalGradient || solver == Solver::PrimalDual || solver == Solver::Accelerated;
+    const std::size_t skipped = iterative ? resume(run, warm) : 0;
+    warm.iterate = run.start;
+
+    Step step{.record = {}, .mostSteps = 0, .lambda = m_plan.lambda, .picture = {}, .map = {}};
+    for (const Stage& stage : run.stages)
+        step.mostSteps += stage.steps;
+    const auto show = [&](const SolverState& state, bool denoised) {
+        step.picture = [&problem, state, denoised, lipschitz = m_plan.lipschitz] {
+            if (denoised)
+                return problem.finished(state.iterate.sub(state.prior.gradient, 1 / lipschitz));
+            const bool asObserved = state.iterate.is_same(problem.observed) && !problem.stabiliser;
+            return asObserved ? state.iterate : problem.finished(state.iterate);
+        };
+        observer(step);
+    };
+    run.observer = [&](const SolverState& state) {
+        warm = {state.iterate, static_cast<double>(skipped + state.stage) / static_cast<double>(m_stages.size())};
+        step.record = state.record;
+        step.map = problem.visible(state.prior.map);
+        const bool untouched = state.record.index == 0 && state.iterate.is_same(problem.start);
+        show(state, m_plan.endsOnGradientStep && !untouched);
+        if (solver == Solver::OneStep) {
+            // The gradient step is the whole solver. Its energies are those of the one evaluation, at the input.
+            step.record.index = 1;
+            show(state, true);
+        }
+    };
+    return runSolver(solver, *m_prior, run, [&] {
+        const ClosedForm result = solveInClosedForm(m_prior->traits().family, problem, m_plan, m_sigma, stop);
+        step.lambda = result.lambda;
+        return result.picture;
+    });
+}
+
+} // namespace priorscope
