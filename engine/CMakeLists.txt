@@ -18,6 +18,7 @@ add_library(priorscope_core STATIC
     base/tensor_image.cpp
     base/tiles.cpp
     bench/benchmarks.cpp
+    bench/core_cases.cpp
     data/dataset.cpp
     data/generated.cpp
     data/named_datasets.cpp
@@ -112,6 +113,9 @@ add_library(priorscope_core STATIC
 target_link_libraries(priorscope_core
     PUBLIC priorscope_settings fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE priorscope_torch hwy::hwy ZLIB::ZLIB)
+# Parsing these takes longer than most files' own code.
+target_precompile_headers(priorscope_core PRIVATE <ATen/core/Tensor.h> <fmt/format.h> <fmt/ranges.h> <filesystem> <random>)
+set_source_files_properties(tdv/kernel/passes.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
 
 # Apart, so that only programs that train in teams load MPI.
 add_library(priorscope_mpi STATIC train/mpi_team.cpp)
@@ -143,6 +147,7 @@ add_library(priorscope_engine STATIC
     pictures/fit_lambda.cpp
     pictures/masks.cpp
     pictures/picture.cpp
+    pictures/picture_cases.cpp
     pictures/picture_reader.cpp
     pictures/picture_writer.cpp
     pictures/raw_file.cpp

@@ -28,6 +28,7 @@ add_google_test(core-tests
     engine/tst_posterior.cpp
     engine/tst_priors.cpp
     engine/tst_problem.cpp
+    engine/tst_real_damage.cpp
     engine/tst_restorer.cpp
     engine/tst_solvers.cpp
     engine/tst_structured.cpp
@@ -53,8 +54,8 @@ if(PRIORSCOPE_CORE_ONLY)
 endif()
 
 add_google_test(picture-tests
-    pictures/tst_datasets.cpp pictures/tst_fields.cpp pictures/tst_picture_file.cpp pictures/tst_scores.cpp
-    cli/tst_cli.cpp)
+    pictures/tst_datasets.cpp pictures/tst_fields.cpp pictures/tst_picture_file.cpp pictures/tst_real_files.cpp
+    pictures/tst_scores.cpp cli/tst_cli.cpp)
 target_link_libraries(picture-tests PRIVATE priorscope_engine)
 target_compile_definitions(picture-tests PRIVATE PRIORSCOPE_CLI="$<TARGET_FILE:priorscope-cli>")
 add_dependencies(picture-tests priorscope-cli)

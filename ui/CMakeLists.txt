@@ -69,10 +69,13 @@ add_library(priorscope_ui STATIC
     widgets/form.cpp
     widgets/number_slider.cpp
     widgets/segments.cpp
-    widgets/transport_bar.cpp)
+    widgets/transport_bar.cpp
+    window_benchmark.cpp)
 set_target_properties(priorscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(priorscope_ui PUBLIC priorscope_engine Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport
     QCustomPlotQt6::QCustomPlotQt6)
+target_precompile_headers(priorscope_ui PRIVATE
+    <QBoxLayout> <QComboBox> <QLabel> <QPainter> <QPushButton> <QThreadPool> <fmt/format.h> <fmt/ranges.h> <filesystem>)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(priorscope_ui look BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /

@@ -177,8 +177,10 @@ void MainWindow::addFileMenu()
                                         &RestoreWorkspace::browseToSave);
     m_restoreActions << menu->addAction(tr("&Copy what is shown"), QKeySequence::Copy, m_workspace,
                                         &RestoreWorkspace::copyShown);
-    m_restoreActions << menu->addAction(tr("&Use the result as input"), Qt::CTRL | Qt::Key_U, m_workspace, &RestoreWorkspace::useAsInput);
-    m_restoreActions << menu->addAction(tr("Restore a &folder…"), Qt::CTRL | Qt::Key_B, m_workspace, &RestoreWorkspace::restoreFolder);
+    m_restoreActions << menu->addAction(tr("&Use the result as input"), Qt::CTRL | Qt::Key_U, m_workspace,
+                                        &RestoreWorkspace::useAsInput);
+    m_restoreActions << menu->addAction(tr("Restore a &folder…"), Qt::CTRL | Qt::Key_B, m_workspace,
+                                        &RestoreWorkspace::restoreFolder);
     m_analyseActions << menu->addMenu(m_analysis->exportMenu());
     m_fieldsActions << menu->addAction(tr("&Save the result…"), QKeySequence::Save, m_fields,
                                        &FieldsWorkspace::browseToSave);

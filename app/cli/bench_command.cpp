@@ -1,10 +1,10 @@
 #include "app/cli/command.h"
 #include "app/cli/progress.h"
-#include "engine/bench/benchmarks.h"
+#include "engine/bench/core_cases.h"
 #include "engine/tdv/kernel/passes.h"
 
 #ifndef PRIORSCOPE_CORE_ONLY
-#include "engine/fields/field_samples.h"
+#include "engine/pictures/picture_cases.h"
 #endif
 
 namespace priorscope::cli {
@@ -16,45 +16,23 @@ struct Arguments {
     ComputeOptions compute;
 };
 
-#ifdef PRIORSCOPE_CORE_ONLY
-std::vector<BenchmarkCase> fieldCases(const ComputeOptions& /*compute*/, const std::stop_token& /*stop*/)
-{
-    return {};
-}
-#else
-std::vector<BenchmarkCase> fieldCases(const ComputeOptions& compute, const std::stop_token& stop)
-{
-    std::vector<BenchmarkCase> cases;
-    const RefineOptions options{.compute = compute};
-    for (const auto& [height, width] : {std::pair{480, 640}, {1080, 1920}}) {
-        cases.push_back({fmt::format("depth-{}x{}", width, height), [=, height = height, width = width] {
-                             return [=, request = depthSample(height, width).request] {
-                                 refineDepth(request, options, stop);
-                             };
-                         }});
-        cases.push_back({fmt::format("flow-{}x{}", width, height), [=, height = height, width = width] {
-                             return [=, request = flowSample(height, width).request] {
-                                 refineFlow(request, options, stop);
-                             };
-                         }});
-    }
-    return cases;
-}
-#endif
-
 Report run(const Arguments& arguments, const std::stop_token& stop)
 {
     kernel::holdToInstructionSet(arguments.instructionSet);
     const std::string instructions = kernel::instructionSets().front();
     Progress progress("Timing");
     Json cases = Json::array();
-    std::string table = fmt::format("{:<36}{:>10}{:>10}", "Case, with " + instructions, "Seconds", "Peak MB");
+    std::string table = fmt::format("{:<44}{:>10}{:>10}", "Case, with " + instructions, "Seconds", "Peak MB");
     const auto record = [&](const BenchmarkResult& result) {
         cases.push_back({{"name", result.name}, {"seconds", result.seconds}, {"peak_megabytes", result.peakMegabytes}});
-        table += fmt::format("\n{:<36}{:>10.4f}{:>10.0f}", result.name, result.seconds, result.peakMegabytes);
+        table += fmt::format("\n{:<44}{:>10.4f}{:>10.0f}", result.name, result.seconds, result.peakMegabytes);
         progress.note("Timed " + result.name);
     };
-    runBenchmarks(arguments.only, arguments.compute, fieldCases(arguments.compute, stop), record, stop);
+    std::vector<BenchmarkCase> all = coreCases(arguments.compute, stop);
+#ifndef PRIORSCOPE_CORE_ONLY
+    std::ranges::copy(pictureCases(arguments.compute, stop), std::back_inserter(all));
+#endif
+    runBenchmarks(all, arguments.only, record);
     return {{{"instruction_set", instructions}, {"cases", cases}}, table};
 }
 

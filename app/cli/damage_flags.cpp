@@ -72,8 +72,10 @@ void FoundDamageFlags::addTo(CLI::App& command)
         info.help = help;
         return addFlag(command, field, info)->group("Damage");
     };
-    CLI::Option* size = add(m_blurSize, "blur-size", "The blur's width in pixels. For a bead or an estimate, the most that it can be.");
-    CLI::Option* shape = add(m_blur, "blur", "The blur's shape. Deblurring estimates a blur that nothing describes.")->needs(size);
+    CLI::Option* size =
+        add(m_blurSize, "blur-size", "The blur's width in pixels. For a bead or an estimate, the most that it can be.");
+    CLI::Option* shape =
+        add(m_blur, "blur", "The blur's shape. Deblurring estimates a blur that nothing describes.")->needs(size);
     add(m_blurAngle, "blur-angle", "Of a motion, in degrees anticlockwise from the horizontal.")->needs(shape);
     command.add_option("--bead", m_bead, "X,Y of a bead or star in the picture, whose shape is the blur.")
         ->expected(2)
@@ -92,7 +94,8 @@ Observation FoundDamageFlags::read(Protocol protocol, const Image& picture) cons
     if (m_blur && m_blurSize)
         kind.kernel = makeKernel(*m_blur, *m_blurSize, 0, m_blurAngle.value_or(0));
     if (!m_bead.empty() && picture.empty())
-        throw UsageError("--bead marks a place in one picture. Save its kernel with --kernel-out, and give a folder that.");
+        throw UsageError(
+            "--bead marks a place in one picture. Save its kernel with --kernel-out, and give a folder that.");
     if (!m_bead.empty())
         kind.kernel = kernelOfBead(picture, m_bead.at(0), m_bead.at(1), kind.longestBlur.value_or(defaultBeadSize));
     return kind;

@@ -10,7 +10,8 @@ namespace priorscope::cli {
 /// The flags that say what kind of damage a picture has, or is to get.
 class DamageFlags {
 public:
-    static constexpr std::string_view addedNoiseDefault = "25 for denoise, or 8 of camera noise; 2.55 for deblur; otherwise 0";
+    static constexpr std::string_view addedNoiseDefault =
+        "25 for denoise, or 8 of camera noise; 2.55 for deblur; otherwise 0";
 
     void addTo(CLI::App& command, std::string_view sigmaDefault);
 

@@ -45,8 +45,9 @@ Report run(Arguments& arguments, const std::stop_token& stop)
     }
     arguments.files.requireDestinations();
     const Picture picture = readPicture(arguments.input);
-    const RestoreRequest request{picture.observed(arguments.damage.read(arguments.restoration.protocol, picture.pixels)), arguments.restoration,
-                           arguments.compute};
+    const RestoreRequest request{
+        picture.observed(arguments.damage.read(arguments.restoration.protocol, picture.pixels)), arguments.restoration,
+        arguments.compute};
     const Image truth = arguments.reference.empty() ? Image() : readPicture(arguments.reference).pixels;
     if (!truth.empty())
         requireComparable(restoredShape(request.observation), truth.shape());

@@ -53,7 +53,8 @@ FileSettings settingsOf(const Arguments& arguments, const Image& picture, const 
             arguments.findDust ? std::optional(arguments.sensitivity) : std::nullopt};
 }
 
-Report describeResult(const Path& output, const RestoreSummary& summary, const Image& reference, const Arguments& arguments)
+Report describeResult(const Path& output, const RestoreSummary& summary, const Image& reference,
+                      const Arguments& arguments)
 {
     const RunSettings& settings = summary.settings;
     const Observation& seen = summary.settings.observation;
@@ -71,7 +72,9 @@ Report describeResult(const Path& output, const RestoreSummary& summary, const I
                    {"termination", nameOf(summary.termination)}},
                   fmt::format("Wrote {}: {}, ", output.string(), noiseText(seen))};
     if (!seen.kernel.empty())
-        report.text += seen.kernel.values().size() == 1 ? "no blur, " : fmt::format("a kernel of {}, ", sizeText(seen.kernel.shape()));
+        report.text += seen.kernel.values().size() == 1
+                           ? "no blur, "
+                           : fmt::format("a kernel of {}, ", sizeText(seen.kernel.shape()));
     report.text += fmt::format("lambda {:.4g}, {} {}, {:.2f} s", settings.lambda, summary.iterations(),
                                summary.iterations() == 1 ? "iteration" : "iterations", summary.seconds);
     if (!reference.empty()) {
@@ -138,9 +141,12 @@ Report restoreFolder(const Arguments& arguments, const CLI::App& command, const 
     Json restored = Json::array();
     Json failed = Json::array();
     const BatchObserver observer{
-        [&](double done, const BatchItem& item) { progress.update(done, static_cast<double>(items.size()), item.input.filename()); },
+        [&](double done, const BatchItem& item) {
+            progress.update(done, static_cast<double>(items.size()), item.input.filename());
+        },
         [&](const BatchItem& item, const RestoredFile& result) {
-            const Image reference = arguments.reference.empty() ? Image() : readPicture(arguments.reference / item.input.filename()).pixels;
+            const Image reference =
+                arguments.reference.empty() ? Image() : readPicture(arguments.reference / item.input.filename()).pixels;
             noteLoss(progress, item.output, result.picture);
             restored.push_back(describeResult(item.output, result.summary, reference, arguments).json);
         },
@@ -150,8 +156,9 @@ Report restoreFolder(const Arguments& arguments, const CLI::App& command, const 
         }};
     restoreBatch(items, settings, observer, stop);
     return {{{"seconds", stopwatch.seconds()}, {"files", restored}, {"failed", failed}, {"already_done", skipped}},
-            fmt::format("Restored {} of {} pictures into {}, in {:.1f} s.{}", restored.size(), items.size(), arguments.output,
-                        stopwatch.seconds(), skipped > 0 ? fmt::format(" {} more were done already.", skipped) : ""),
+            fmt::format("Restored {} of {} pictures into {}, in {:.1f} s.{}", restored.size(), items.size(),
+                        arguments.output, stopwatch.seconds(),
+                        skipped > 0 ? fmt::format(" {} more were done already.", skipped) : ""),
             !failed.empty()};
 }
 
@@ -167,7 +174,8 @@ Action defineRestore(CLI::App& command)
     command.add_option("--mask-out", arguments->maskOutput, "Where to write the mask that was used.");
     command.add_flag("--resume", arguments->resume, "In a folder, pass over the pictures that are done already.");
     arguments->damage.addTo(command);
-    CLI::Option* dust = command.add_flag("--find-dust", arguments->findDust, "Add dust and scratches to the mask.")->group("Damage");
+    CLI::Option* dust =
+        command.add_flag("--find-dust", arguments->findDust, "Add dust and scratches to the mask.")->group("Damage");
     addFlag(command, arguments->sensitivity, dustSensitivityInfo)->needs(dust)->group("Damage");
     addFlags(command, arguments->options, "Restoration");
     addFlags(command, arguments->compute, "Hardware");

@@ -1,6 +1,7 @@
 #include "engine/base/error.h"
 #include "ui/jobs/pause_meter.h"
 #include "ui/main_window.h"
+#include "ui/window_benchmark.h"
 
 #include <QApplication>
 #include <QCommandLineParser>
@@ -22,7 +23,9 @@ int main(int argc, char** argv)
     parser.addVersionOption();
     parser.addPositionalArgument("FILE", "Pictures to open, each in a window. Default: a sample.", "[FILE...]");
     const QCommandLineOption reportPauses("report-pauses", "On exit, print the longest pause of the window.");
-    parser.addOption(reportPauses);
+    const QCommandLineOption benchmark("benchmark",
+                                       "Time the window on FILE or the sample, print the delays, and exit.");
+    parser.addOptions({reportPauses, benchmark});
     parser.process(application);
 
     try {
@@ -30,6 +33,10 @@ int main(int argc, char** argv)
         const QStringList files = parser.positionalArguments();
         for (const QString& file : files.isEmpty() ? QStringList{QString()} : files) {
             windows.emplace_back().show();
+            if (parser.isSet(benchmark)) {
+                std::cout << benchmarkWindow(windows.back(), file).toStdString();
+                return 0;
+            }
             windows.back().start(file);
         }
         const auto meter = parser.isSet(reportPauses) ? std::make_unique<priorscope::ui::PauseMeter>() : nullptr;

@@ -93,7 +93,8 @@ std::unique_ptr<Analysis<PosteriorState>> startPosterior(const RestoreRequest& r
 std::unique_ptr<Analysis<PosteriorState>> startPosterior(const Subject& subject, const RestoreRequest& request,
                                                          const PosteriorOptions& options, const std::stop_token& stop)
 {
-    return std::make_unique<Posterior>(subject, diagnosed(request.observation, request.compute, stop), subject.channels, request.options, options, stop);
+    return std::make_unique<Posterior>(subject, diagnosed(request.observation, request.compute, stop), subject.channels,
+                                       request.options, options, stop);
 }
 
 } // namespace priorscope

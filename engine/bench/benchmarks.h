@@ -20,9 +20,8 @@ struct BenchmarkCase {
     std::function<Work()> prepare; ///< Not timed.
 };
 
-/// Runs the cases whose names contain `filter`, on generated pictures, and reports each as it ends.
-/// `more` are those that the numerical core cannot run alone.
-void runBenchmarks(const std::string& filter, const ComputeOptions& compute, const std::vector<BenchmarkCase>& more,
-                   const std::function<void(const BenchmarkResult&)>& report, const std::stop_token& stop = {});
+/// Runs the cases whose names contain `filter`, and reports each as it ends.
+void runBenchmarks(const std::vector<BenchmarkCase>& cases, const std::string& filter,
+                   const std::function<void(const BenchmarkResult&)>& report);
 
 } // namespace priorscope

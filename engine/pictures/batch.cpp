@@ -41,10 +41,13 @@ std::vector<BatchItem> planBatch(const Path& input, const Path& output)
 {
     std::vector<Path> files = listPictures(input);
     if (std::error_code absent; fs::equivalent(input, output, absent))
-        throw UsageError("The results would replace the originals in {}. Choose another folder for them.", input.string());
+        throw UsageError("The results would replace the originals in {}. Choose another folder for them.",
+                         input.string());
     createFolder(output);
 
-    const auto keepsFormat = [](const Path& file) { return std::ranges::count(writableExtensions(), extensionOf(file)) > 0; };
+    const auto keepsFormat = [](const Path& file) {
+        return std::ranges::count(writableExtensions(), extensionOf(file)) > 0;
+    };
     std::ranges::stable_partition(files, keepsFormat); // those have the first claim to their names
     std::set<std::string> taken;
     std::vector<BatchItem> items;

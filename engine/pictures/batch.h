@@ -9,7 +9,7 @@ namespace priorscope {
 
 /// What to do to each picture.
 struct FileSettings {
-    RestoreRequest request;              ///< Without its image.
+    RestoreRequest request;                  ///< Without its image.
     std::optional<double> dustSensitivity{}; ///< If set, each picture's own dust and scratches join the mask.
 };
 

@@ -3,7 +3,6 @@
 #include "engine/pictures/opencv_view.h"
 #include "engine/pictures/rendering.h"
 
-static double K(const char* n,double d){auto v=getenv(n);return v?atof(v):d;}
 namespace priorscope {
 namespace {
 
@@ -15,15 +14,16 @@ cv::Mat disc(int diameter)
 /// The patches of `likely` that are in good part `certain`.
 cv::Mat confirmed(const cv::Mat& likely, const cv::Mat& certain)
 {
-    const double leastShare = K("DS",0.3);
+    constexpr double leastShare = 0.35;
     cv::Mat_<int> labels;
     std::vector<double> votes(static_cast<std::size_t>(cv::connectedComponents(likely, labels)));
     auto sure = certain.begin<std::uint8_t>();
     for (const int label : labels)
         votes[static_cast<std::size_t>(label)] += (*sure++ != 0 ? 1 : 0) - leastShare;
     cv::Mat_<std::uint8_t> kept(labels.size());
-    std::ranges::transform(labels, kept.begin(),
-                           [&](int label) { return label > 0 && votes[static_cast<std::size_t>(label)] > 0 ? 255 : 0; });
+    std::ranges::transform(labels, kept.begin(), [&](int label) {
+        return label > 0 && votes[static_cast<std::size_t>(label)] > 0 ? 255 : 0;
+    });
     return kept;
 }
 
@@ -41,8 +41,12 @@ cv::Mat brightMarks(const cv::Mat& grey, int widest, double sensitivity)
     cv::absdiff(grey, ground, departure);
     cv::medianBlur(departure, texture, (4 * widest) + 1);
     cv::Mat limit;
-    texture.convertTo(limit, CV_8U, K("DT",5) / sensitivity, K("DO",30) / sensitivity);
-    return confirmed(height > limit * K("DL",0.5), height > limit);
+    texture.convertTo(limit, CV_8U, 5.5 / sensitivity, 32 / sensitivity);
+    // Beside a strong edge, a narrow shape is more likely a part of the scene.
+    cv::Mat relief;
+    cv::morphologyEx(ground, relief, cv::MORPH_GRADIENT, cv::Mat::ones(2 * widest, 2 * widest, CV_8U));
+    limit += relief * (0.8 / sensitivity);
+    return confirmed(height > limit * 0.5, height > limit);
 }
 
 } // namespace

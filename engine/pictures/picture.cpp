@@ -18,11 +18,13 @@ Observation Picture::observed(Observation kind) const
     if (fillsTransparency(*this, kind)) {
         // An eraser's soft edge still has some of what was erased.
         std::vector<float> missing(alpha.values().size());
-        std::ranges::transform(alpha.values(), missing.begin(), [](float opacity) { return opacity < 1 ? 1.0F : 0.0F; });
+        std::ranges::transform(alpha.values(), missing.begin(),
+                               [](float opacity) { return opacity < 1 ? 1.0F : 0.0F; });
         kind.mask = {alpha.shape(), std::move(missing)};
     }
     const bool ofTheSensor = kind.task == Task::Denoise || kind.task == Task::Demosaic;
-    if (!sensor || !ofTheSensor || kind.noise.value_or(NoiseModel::Poisson) != NoiseModel::Poisson || (kind.sigma && !kind.noise && !kind.peak))
+    if (!sensor || !ofTheSensor || kind.noise.value_or(NoiseModel::Poisson) != NoiseModel::Poisson
+        || (kind.sigma && !kind.noise && !kind.peak))
         return kind;
     Observation raw = *sensor;
     raw.mask = kind.mask;

@@ -18,7 +18,10 @@ public:
         requireWithinLimit(shape(), m_name);
     }
 
-    [[nodiscard]] Shape shape() const { return {data().idata.colors == 1 ? 1 : 3, data().sizes.height, data().sizes.width}; }
+    [[nodiscard]] Shape shape() const
+    {
+        return {data().idata.colors == 1 ? 1 : 3, data().sizes.height, data().sizes.width};
+    }
 
     Picture read()
     {
@@ -56,8 +59,11 @@ private:
         const libraw_colordata_t& colour = data().color;
         const std::span<const unsigned> blacks(colour.cblack);
         const auto blackAt = [&](unsigned row, unsigned column) {
-            const unsigned tile = blacks[4] * blacks[5] == 0 ? 0 : blacks[6 + (row % blacks[4] * blacks[5]) + (column % blacks[5])];
-            return static_cast<float>(colour.black + tile + blacks[static_cast<std::size_t>(m_raw->FC(static_cast<int>(row), static_cast<int>(column)))]);
+            const unsigned tile =
+                blacks[4] * blacks[5] == 0 ? 0 : blacks[6 + (row % blacks[4] * blacks[5]) + (column % blacks[5])];
+            return static_cast<float>(
+                colour.black + tile
+                + blacks[static_cast<std::size_t>(m_raw->FC(static_cast<int>(row), static_cast<int>(column)))]);
         };
         const cv::Mat all(sizes.raw_height, sizes.raw_width, CV_16U, data().rawdata.raw_image, sizes.raw_pitch);
         cv::Mat values;
@@ -74,8 +80,8 @@ private:
     {
         constexpr unsigned leastRepeatingFilter = 1000; // smaller numbers stand for X-Trans and other layouts
         const unsigned filters = data().idata.filters;
-        if (filters < leastRepeatingFilter || filters != (filters & 0xFFU) * 0x01010101U || m_raw->is_fuji_rotated() != 0
-            || data().rawdata.raw_image == nullptr)
+        if (filters < leastRepeatingFilter || filters != (filters & 0xFFU) * 0x01010101U
+            || m_raw->is_fuji_rotated() != 0 || data().rawdata.raw_image == nullptr)
             return std::nullopt;
         // A corner with the same parity as the whole turns as the whole does.
         cv::Mat_<char> corner(2 + (data().sizes.height % 2), 2 + (data().sizes.width % 2));

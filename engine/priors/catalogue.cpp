@@ -107,7 +107,8 @@ std::optional<std::string> cameraVariantOf(const std::string& nameOrPath, int ch
     const std::string name = namedFiles().contains(nameOrPath + "-camera") ? nameOrPath + "-camera" : nameOrPath;
     PriorFile file = findPriorFile(name, channels);
     const Json recipe = Json::parse(file.provenance["recipe"], nullptr, false);
-    const bool suits = recipe.contains("noise") && recipe.at("noise") == "camera" && file.weights.channels() == channels;
+    const bool suits =
+        recipe.contains("noise") && recipe.at("noise") == "camera" && file.weights.channels() == channels;
     return suits ? std::optional(name) : std::nullopt;
 }
 

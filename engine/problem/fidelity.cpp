@@ -33,8 +33,8 @@ BlurFidelity::BlurFidelity(std::shared_ptr<const Blur> blur, at::Tensor observed
 
 at::Tensor BlurFidelity::counted(const at::Tensor& residual) const
 {
-    at::Tensor counts =
-        m_trust.known.defined() ? m_trust.known.to(at::kFloat) : residual.new_ones({1, 1, residual.size(2), residual.size(3)});
+    at::Tensor counts = m_trust.known.defined() ? m_trust.known.to(at::kFloat)
+                                                : residual.new_ones({1, 1, residual.size(2), residual.size(3)});
     if (m_trust.saturated.defined())
         counts = counts.mul(m_trust.saturated.logical_and(residual.lt(0)).logical_not_());
     return counts;
@@ -58,7 +58,9 @@ at::Tensor BlurFidelity::prox(const at::Tensor& v, double tau, const std::stop_t
     const at::Tensor counts = counted(misfit);
     if (m_trust.weights.defined()) {
         const at::Tensor weights = m_trust.weights.mul(counts).mul_(tau);
-        const LinearMap normal = [&](const at::Tensor& y) { return m_blur->adjoint(m_blur->apply(y).mul(weights)).add_(y); };
+        const LinearMap normal = [&](const at::Tensor& y) {
+            return m_blur->adjoint(m_blur->apply(y).mul(weights)).add_(y);
+        };
         const LinearMap evenly = [&](const at::Tensor& y) { return m_blur->filter(y, compliance); };
         return v.add(conjugateGradients(normal, evenly, m_blur->adjoint(misfit.mul(weights)), m_limits, stop));
     }

@@ -21,7 +21,10 @@ struct Area {
     [[nodiscard]] int bottom() const { return top + height; }
     [[nodiscard]] int right() const { return left + width; }
     [[nodiscard]] double pixels() const { return static_cast<double>(height) * width; }
-    [[nodiscard]] Area scaled(int factor) const { return {top * factor, left * factor, height * factor, width * factor}; }
+    [[nodiscard]] Area scaled(int factor) const
+    {
+        return {top * factor, left * factor, height * factor, width * factor};
+    }
     /// Counted from the corner of `frame`.
     [[nodiscard]] Area within(const Area& frame) const { return {top - frame.top, left - frame.left, height, width}; }
     bool operator==(const Area&) const = default;

@@ -15,16 +15,13 @@
 #include "engine/restore/smooth_fill.h"
 
 #include <ATen/ops/_upsample_bilinear2d_aa.h>
-#include <ATen/ops/arange.h>
 #include <ATen/ops/avg_pool2d.h>
 #include <ATen/ops/cat.h>
-#include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/upsample_bilinear2d.h>
 
 #include <cmath>
 #include <numbers>
 
-static double K(const char* n,double d){auto v=getenv(n);return v?atof(v):d;}
 namespace priorscope {
 namespace {
 
@@ -49,7 +46,8 @@ Area bestWindow(const at::Tensor& grey, const at::Tensor& unknown, int side)
     Area window{0, 0, std::min(side, whole.height), std::min(side, whole.width)};
     const at::Tensor usable = at::avg_pool2d(at::avg_pool2d(unknown, 2), 2, 1).eq(0);
     const at::Tensor slopes = gradientsOf(at::avg_pool2d(grey, 2)).mul(usable);
-    const at::Tensor cells = at::avg_pool2d(at::cat({slopes.square(), slopes.prod(1, true)}, 1), cell / 2, cell / 2, 0, true);
+    const at::Tensor cells =
+        at::avg_pool2d(at::cat({slopes.square(), slopes.prod(1, true)}, 1), cell / 2, cell / 2, 0, true);
     const at::Tensor sums = at::avg_pool2d(cells, {window.height / cell, window.width / cell}, 1)[0];
     const at::Tensor strength = sums[0].mul(sums[1]).sub(sums[2].square());
     const auto best = std::div(strength.argmax().item<int>(), static_cast<int>(strength.size(1)));
@@ -61,7 +59,9 @@ Area bestWindow(const at::Tensor& grey, const at::Tensor& unknown, int side)
 void requireEdges(const at::Tensor& grey)
 {
     // Averaging leaves little of any noise, and second differences nothing of a ramp.
-    const auto bend = [](const at::Tensor& y) { return gradientsOf(y).diff(1, 2).square().mean().sqrt().item<double>(); };
+    const auto bend = [](const at::Tensor& y) {
+        return gradientsOf(y).diff(1, 2).square().mean().sqrt().item<double>();
+    };
     constexpr std::int64_t cell = 6;
     if (bend(at::avg_pool2d(grey, cell)) <= (1.5 * bend(grey) / cell) + (1e-5 * grey.abs().max().item<double>()))
         throw Error("The picture is flat, so its blur cannot be estimated. Give a kernel, or describe the blur.");
@@ -87,8 +87,12 @@ Evidence evidenceOf(const Image& image, const Image& mask, int side)
 
 Evidence shrunk(const Evidence& evidence, double scale)
 {
-    const auto side = [&](std::int64_t axis) { return std::lround(static_cast<double>(evidence.grey.size(axis)) * scale); };
-    const auto shrink = [&](const at::Tensor& x) { return at::_upsample_bilinear2d_aa(x, std::array{side(2), side(3)}, false); };
+    const auto side = [&](std::int64_t axis) {
+        return std::lround(static_cast<double>(evidence.grey.size(axis)) * scale);
+    };
+    const auto shrink = [&](const at::Tensor& x) {
+        return at::_upsample_bilinear2d_aa(x, std::array{side(2), side(3)}, false);
+    };
     return {shrink(evidence.grey), shrink(evidence.unknown), evidence.sigma * scale};
 }
 
@@ -108,18 +112,19 @@ Image enlarged(const Image& kernel, double factor)
 Image cleaned(const at::Tensor& kernel)
 {
     const at::Tensor near = at::avg_pool2d(kernel, 3, 1, 1);
-    return centredKernel(toImage(kernel.mul(near.gt(near.max().mul(K("CL",0.03))))));
+    return centredKernel(toImage(kernel.mul(near.gt(near.max().mul(0.03)))));
 }
 
 /// Improves a kernel at one scale.
-Image refine(at::Tensor kernel, const Evidence& evidence, const Prior& prior, const c10::Device& device, const std::stop_token& stop)
+Image refine(at::Tensor kernel, const Evidence& evidence, const Prior& prior, const c10::Device& device,
+             const std::stop_token& stop)
 {
-    const int rounds = K("PR",36);
-    const int averaged = K("PA",10);
-    const double firstScale = K("S0",35);
-    const double lastScale = K("S1",8);
-    const double leastNoise = K("PN",2);
-    const double excessNoise = K("NZ",1.1); // makes up for the detail that the blur has removed for good
+    constexpr int rounds = 36;
+    constexpr int averaged = 10;
+    constexpr double firstScale = 35;
+    constexpr double lastScale = 8;
+    constexpr double leastNoise = 2;
+    constexpr double excessNoise = 1.1; // makes up for the detail that the blur has removed for good
     const at::Tensor& grey = evidence.grey;
     const at::Tensor known = evidence.unknown.lt(0.25);
     Random random(0);
@@ -127,14 +132,15 @@ Image refine(at::Tensor kernel, const Evidence& evidence, const Prior& prior, co
     at::Tensor sum = kernel.mul(0);
     for (int round = 0; round < rounds; ++round) {
         const auto blur = std::make_shared<Blur>(kernel, grey.size(2), grey.size(3), true);
-        const BlurFidelity fidelity(blur, grey, {(int)K("CG",4), 0.05}, {known});
+        const BlurFidelity fidelity(blur, grey, {4, 0.05}, {known});
         const double scale = firstScale * std::pow(lastScale / firstScale, round / (rounds - 1.0));
         const auto regulariser = symmetrised(prior.at(scale, Prior::Energies::OnlyReported), round % symmetries, 1);
         if (round == 0)
             sharp = blur->extend(grey);
         for (int step = 0; step < (round == 0 ? 4 : 1); ++step) {
-            const at::Tensor noisy = fidelity.prox(sharp, std::pow(scale / std::max(K("NS",1)*evidence.sigma, leastNoise), 2), stop)
-                                         .add_(random.normal(sharp.sizes()), excessNoise * scale / greyLevels);
+            const at::Tensor noisy =
+                fidelity.prox(sharp, std::pow(scale / std::max(1.5 * evidence.sigma, leastNoise), 2), stop)
+                    .add_(random.normal(sharp.sizes()), excessNoise * scale / greyLevels);
             sharp = noisy.sub(regulariser->evaluate(noisy.to(device), {.stop = stop}).gradient.cpu());
         }
 
@@ -151,39 +157,39 @@ Image refine(at::Tensor kernel, const Evidence& evidence, const Prior& prior, co
     return cleaned(sum);
 }
 
-/// The root mean square distance of a centred kernel's light from its centre of mass.
-double spreadOf(const Image& kernel)
+/// The most light that any 3 x 3 pixels hold.
+double concentrationOf(const Image& kernel)
 {
-    double variance = 0;
-    for (const std::int64_t axis : {2, 3}) {
-        const at::Tensor profile = toTensor(kernel).sum(axis).flatten();
-        const at::Tensor place = at::arange(profile.size(0), at::kFloat);
-        variance += innerProduct(profile, place.sub(innerProduct(profile, place)).square());
-    }
-    return std::sqrt(variance);
+    return at::avg_pool2d(toTensor(paddedKernel(kernel, 3)), 3, 1, 1, false, true, 1).max().item<double>();
 }
 
 } // namespace
 
-Image estimateKernel(const Image& image, const Image& mask, std::optional<int> longest, const ComputeOptions& compute, const std::stop_token& stop)
+Image estimateKernel(const Image& image, const Image& mask, std::optional<int> longest, const ComputeOptions& compute,
+                     const std::stop_token& stop)
 {
     constexpr int leastSide = 48;
-    const double spreadOfSharpLens = K("SH",1.2);
+    constexpr double coarsestRadius = 2.5;
+    constexpr double ofSharpLens = 0.64;
     const int shorter = std::min(image.height(), image.width());
     if (shorter < leastSide)
-        throw Error("A picture of {} is too small to estimate its blur: that takes {} pixels each way. Give a kernel, or "
-                    "describe the blur.", sizeText(image.shape()), leastSide);
+        throw Error(
+            "A picture of {} is too small to estimate its blur: that takes {} pixels each way. Give a kernel, or "
+            "describe the blur.",
+            sizeText(image.shape()), leastSide);
     const int radius = std::max(std::min(longest.value_or(std::clamp(shorter / 8, 35, 75)), shorter / 3) / 2, 1);
     const Evidence evidence = evidenceOf(image, mask, std::max(272, 10 * radius));
     const Prior prior = Prior::load({"natural-fast"}, 1, compute);
 
     Image kernel = makeKernel(BlurShape::Gaussian, 2);
-    for (auto level = std::max(static_cast<int>(std::ceil(2 * std::log2(radius / K("R0",2.5)))), 0); level >= 0; --level) {
+    for (auto level = std::max(static_cast<int>(std::ceil(2 * std::log2(radius / coarsestRadius))), 0); level >= 0;
+         --level) {
         const double scale = std::pow(std::numbers::sqrt2, -level);
         const int side = (2 * static_cast<int>(std::ceil(radius * scale))) + 1;
-        kernel = refine(inSquare(enlarged(kernel, std::numbers::sqrt2), side), shrunk(evidence, scale), prior, activate(compute), stop);
+        kernel = refine(inSquare(enlarged(kernel, std::numbers::sqrt2), side), shrunk(evidence, scale), prior,
+                        activate(compute), stop);
     }
-    return spreadOf(kernel) < spreadOfSharpLens ? Image({1, 1, 1}, {1}) : kernel;
+    return concentrationOf(kernel) > ofSharpLens ? Image({1, 1, 1}, {1}) : kernel;
 }
 
 } // namespace priorscope

@@ -10,6 +10,7 @@ namespace priorscope {
 
 /// The kernel that blurred a picture, at most `longest` pixels across, centred. For a sharp picture it is one pixel.
 /// `mask` may be empty. Throws an Error if the picture is too small or too flat to tell.
-Image estimateKernel(const Image& image, const Image& mask, std::optional<int> longest, const ComputeOptions& compute, const std::stop_token& stop = {});
+Image estimateKernel(const Image& image, const Image& mask, std::optional<int> longest, const ComputeOptions& compute,
+                     const std::stop_token& stop = {});
 
 } // namespace priorscope

@@ -105,7 +105,9 @@ Image withStroke(const Image& kernel, const Stroke& stroke)
 {
     const at::Tensor old = toTensor(kernel);
     const at::Tensor added = toTensor(exposure(kernel.shape(), pathAlong(stroke)));
-    const auto typical = [](const at::Tensor& x) { return innerProduct(x, x) / std::max(x.sum().item<double>(), 1e-12); };
+    const auto typical = [](const at::Tensor& x) {
+        return innerProduct(x, x) / std::max(x.sum().item<double>(), 1e-12);
+    };
     if (typical(added) == 0)
         return kernel;
     return toImage(old.maximum(added.mul((typical(old) > 0 ? typical(old) : 1) / typical(added))));
@@ -166,14 +168,16 @@ Image kernelOfBead(const Image& picture, int x, int y, int size)
     around(near).copy_(around(light));
     const auto height = near.max().item<double>();
     if (height <= std::max(6 * noise, 1e-6))
-        throw Error("Nothing at {}, {} stands out from its surroundings. Mark a bright bead or star on a plain ground.", x, y);
+        throw Error("Nothing at {}, {} stands out from its surroundings. Mark a bright bead or star on a plain ground.",
+                    x, y);
     const at::Tensor bead =
         joinedTo(near.eq(height).to(at::kFloat), light.gt(std::max(1.5 * noise, height / 200)).to(at::kFloat));
     if (colours.eq(1).mul(bead).sum({2, 3}).max().item<double>() > 2)
         throw Error("The bead at {}, {} is overexposed, so its shape is lost. Mark a fainter one.", x, y);
     if (light.mul(bead).mul(rim).max().item<double>() > std::max(height / 4, 5 * noise))
         throw Error("What is at {}, {} is cut off by the border, or wider than {} pixels. Mark another, or raise the "
-                    "size.", x, y, size);
+                    "size.",
+                    x, y, size);
     return centredKernel(toImage(light.mul(bead)));
 }
 

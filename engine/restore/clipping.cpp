@@ -30,7 +30,8 @@ at::Tensor unclipped(const at::Tensor& denoised, double noise, bool alsoAtBlack)
     std::vector<float> shifts(steps + 1);
     for (int step = 0, y = 0; float& shift : shifts) {
         const auto meanAt = [&](double value) {
-            return (alsoAtBlack ? meanAboveZero(value / steps, noise) : value / steps) - meanAboveZero((value / steps) - 1, noise);
+            return (alsoAtBlack ? meanAboveZero(value / steps, noise) : value / steps)
+                   - meanAboveZero((value / steps) - 1, noise);
         };
         while (y < steps && meanAt(y + 0.5) * steps < step)
             ++y;

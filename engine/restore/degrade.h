@@ -34,7 +34,8 @@ void describe(auto&& visit, DamageOptions& o)
     visit(o.perChannel, OptionInfo{"per-channel", "Damage each colour channel on its own.", 0, 1});
     visit(o.blur, OptionInfo{"blur", "The kernel to generate, if none is given."});
     visit(o.blurSize, OptionInfo{"blur-size", "The width of the generated kernel, in pixels.", 1, 151});
-    visit(o.blurAngle, OptionInfo{"blur-angle", "Of a motion, in degrees anticlockwise from the horizontal.", -360, 360});
+    visit(o.blurAngle,
+          OptionInfo{"blur-angle", "Of a motion, in degrees anticlockwise from the horizontal.", -360, 360});
     visit(o.seed, OptionInfo{"seed", "The same seed gives the same damage.", 0});
 }
 

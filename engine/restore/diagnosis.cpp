@@ -4,6 +4,7 @@
 #include "engine/restore/blind_kernel.h"
 #include "engine/restore/camera_level.h"
 #include "engine/restore/noise_level.h"
+#include "engine/restore/plan.h"
 #include "engine/restore/smooth_fill.h"
 #include "engine/restore/survey.h"
 
@@ -13,6 +14,9 @@
 
 namespace priorscope {
 namespace {
+
+/// A camera's noise has its power at low frequencies, where white noise needs a higher level to match it.
+constexpr double whiteForCamera = 2.4;
 
 /// What the estimates look at: NaN where a value is missing, and a mosaic as its four planes.
 Image evidenceOf(const Observation& observation)
@@ -59,6 +63,20 @@ void takePhotons(Observation& observation, const PhotonNoise& noise)
     observation.black = noise.black;
 }
 
+/// A blurred scene looks like correlated noise at coarse scales, so the noise there is extrapolated from the finest.
+void estimateNoiseUnderBlur(Observation& observation, const Image& evidence, double white)
+{
+    constexpr double clearlyRising = 1.9;
+    const double middle = std::max(estimateMiddleNoise(evidence), white);
+    if (!observation.noise && middle <= clearlyRising * white) {
+        observation.sigma = std::sqrt(white * middle);
+        return;
+    }
+    const double coarse = middle * std::pow(middle / std::max(white, leastSigma), 0.75);
+    observation.noise = NoiseModel::Camera;
+    observation.sigma = std::min(coarse / whiteForCamera, estimateCorrelatedNoise(evidence));
+}
+
 void estimateNoise(Observation& observation, const ComputeOptions& compute, const std::stop_token& stop)
 {
     constexpr double clearlyCorrelated = 1.3;
@@ -77,6 +95,10 @@ void estimateNoise(Observation& observation, const ComputeOptions& compute, cons
             takePhotons(observation, fit.noise);
             return;
         }
+    }
+    if (observation.task == Task::Deblur && observation.noise != NoiseModel::Gaussian) {
+        estimateNoiseUnderBlur(observation, evidence, white);
+        return;
     }
     if (open || observation.noise == NoiseModel::Camera) {
         double level = estimateCorrelatedNoise(evidence);
@@ -103,7 +125,8 @@ Observation diagnosed(Observation observation, const ComputeOptions& compute, co
                           ? !observation.peak
                           : !observation.sigma && (observation.noise || canEstimateNoise(observation.task));
     if (needsKernel(observation))
-        observation.kernel = estimateKernel(observation.image, observation.mask, observation.longestBlur, compute, stop);
+        observation.kernel =
+            estimateKernel(observation.image, observation.mask, observation.longestBlur, compute, stop);
     if (open)
         estimateNoise(observation, compute, stop);
     observation.noise = observation.noise.value_or(NoiseModel::Gaussian);
@@ -121,9 +144,8 @@ bool isStabilised(const Observation& observation)
 double whiteLevelOf(const Observation& observation)
 {
     const double sigma = observation.sigma.value_or(0);
-    // A camera's noise has its power at low frequencies, where white noise needs a higher level to match it.
     if (observation.noise == NoiseModel::Camera)
-        return sigma * (observation.task == Task::Deblur ? 1.5 : 2);
+        return whiteForCamera * sigma;
     if (observation.noise != NoiseModel::Poisson)
         return sigma;
     const PhotonNoise photons = PhotonNoise::of(observation);

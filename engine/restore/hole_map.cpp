@@ -21,7 +21,8 @@ HoleMap::HoleMap(const Image& mask)
     const auto columns = static_cast<std::size_t>(m_columns);
     for (int sweep = 0; sweep < 2; ++sweep) {
         for (std::size_t i = 0; i < m_depths.size(); ++i) {
-            const int nearest = std::min(i >= columns ? m_depths[i - columns] : farthest, i % columns > 0 ? m_depths[i - 1] : farthest);
+            const int nearest =
+                std::min(i >= columns ? m_depths[i - columns] : farthest, i % columns > 0 ? m_depths[i - 1] : farthest);
             m_depths[i] = std::min(m_depths[i], std::max(nearest, 1) + 1);
         }
         std::ranges::reverse(m_depths);

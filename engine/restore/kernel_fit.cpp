@@ -6,7 +6,6 @@
 #include <ATen/ops/fft_irfft2.h>
 #include <ATen/ops/fft_rfft2.h>
 
-static double K(const char* n,double d){auto v=getenv(n);return v?atof(v):d;}
 namespace priorscope {
 namespace {
 
@@ -19,7 +18,7 @@ at::Tensor aroundOrigin(const at::Tensor& map, std::int64_t side)
 /// argmin over k >= 0 of <k, autocorrelation * k> / 2 - <k, target>, by FISTA from `kernel`.
 at::Tensor solve(at::Tensor kernel, const at::Tensor& autocorrelation, const at::Tensor& target)
 {
-    const int steps = K("KS",30);
+    constexpr int steps = 30;
     const Blur gram(autocorrelation, kernel.size(2), kernel.size(3), true);
     const double step = 1 / std::max(gram.spectrum().abs().max().item<double>(), 1e-20);
     at::Tensor ahead = kernel;
@@ -36,9 +35,9 @@ at::Tensor solve(at::Tensor kernel, const at::Tensor& autocorrelation, const at:
 at::Tensor fitKernel(const at::Tensor& start, const at::Tensor& sharp, const at::Tensor& blurred)
 {
     // Both are shares of the gradients' power.
-    const double smoothness = K("PD",0.01);
-    const double sparseness = K("P1",0.008);
-    const double faint = K("PE",0.03);
+    constexpr double smoothness = 0.01;
+    constexpr double sparseness = 0.008;
+    constexpr double faint = 0.03;
     const std::int64_t side = start.size(2);
     const at::Tensor roughness = roughnessSpectrum(sharp);
     const at::Tensor spectrum = at::fft_rfft2(sharp);

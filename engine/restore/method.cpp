@@ -2,6 +2,7 @@
 
 #include "engine/priors/symmetrised.h"
 #include "engine/restore/closed_forms.h"
+#include "engine/restore/diagnosis.h"
 
 namespace priorscope {
 namespace {
@@ -18,7 +19,7 @@ Termination showClosedForm(const SolverRun& run, const at::Tensor& result)
 }
 
 Termination runSolver(Solver solver, const Prior& prior, const SolverRun& run,
-                  const std::function<at::Tensor()>& closedForm)
+                      const std::function<at::Tensor()>& closedForm)
 {
     try {
         if (solver == Solver::Unrolled && prior.structured() != nullptr)
@@ -75,18 +76,37 @@ std::size_t resume(SolverRun& run, const WarmStart& warm)
 
 } // namespace
 
-Method::Method(const Prior& prior, const Observation& observation, double sigma, const RestoreOptions& options)
-    : m_prior(&prior), m_sigma(sigma), m_plan(makePlan(prior.traits(), observation, sigma, options)),
-      m_stages(stagesOf(m_plan, prior, options.quality))
+Method::Method(const Prior& prior, const Prior* forCameras, const Observation& observation,
+               const RestoreOptions& options)
+    : m_prior(forCameras != nullptr && solvedAs(observation) == Task::Denoise ? forCameras : &prior),
+      m_sigma(m_prior == forCameras ? observation.sigma.value_or(0) : whiteLevelOf(observation)),
+      m_plan(makePlan(m_prior->traits(), observation, m_sigma, options)),
+      m_stages(stagesOf(m_plan, *m_prior, options.quality))
 {
+    if (forCameras != nullptr && m_prior != forCameras) {
+        // It has not learned to fill holes, so it takes only the last step, which denoises.
+        Plan last = m_plan;
+        last.levels = {m_plan.levels.back()};
+        last.levels[0].scale *= observation.sigma.value_or(0) / m_plan.sigma;
+        m_stages.back() = stagesOf(last, *forCameras, options.quality).front();
+    }
 }
 
-Termination Method::solve(const ProblemSetup& problem, WarmStart& warm, const Observer& observer, const std::stop_token& stop) const
+Termination Method::solve(const ProblemSetup& problem, WarmStart& warm, const Observer& observer,
+                          const std::stop_token& stop) const
 {
     const Solver solver = m_plan.solver;
-    SolverRun run{problem.fidelity(problem.observed), m_stages, problem.start, m_plan.lipschitz, m_plan.tolerance, {}, stop, m_plan.momentum};
+    SolverRun run{problem.fidelity(problem.observed),
+                  m_stages,
+                  problem.start,
+                  m_plan.lipschitz,
+                  m_plan.tolerance,
+                  {},
+                  stop,
+                  m_plan.momentum};
     // The other solvers are defined by starting at the observation.
-    const bool iterative = solver == Solver::ProximalGradient || solver == Solver::PrimalDual || solver == Solver::Accelerated;
+    const bool iterative =
+        solver == Solver::ProximalGradient || solver == Solver::PrimalDual || solver == Solver::Accelerated;
     const std::size_t skipped = iterative ? resume(run, warm) : 0;
     warm.iterate = run.start;
 

@@ -25,13 +25,14 @@ public:
     };
     using Observer = std::function<void(const Step&)>;
 
-    /// `prior` must outlive it. `sigma` is the noise level, 0..255.
-    Method(const Prior& prior, const Observation& observation, double sigma, const RestoreOptions& options);
+    /// The priors must outlive it. `forCameras` may be null, and otherwise removes the observation's camera noise.
+    Method(const Prior& prior, const Prior* forCameras, const Observation& observation, const RestoreOptions& options);
 
     [[nodiscard]] const Plan& plan() const { return m_plan; }
 
     /// Starts from `warm` if that has an iterate that suits, and leaves its own there.
-    Termination solve(const ProblemSetup& problem, WarmStart& warm, const Observer& observer, const std::stop_token& stop) const;
+    Termination solve(const ProblemSetup& problem, WarmStart& warm, const Observer& observer,
+                      const std::stop_token& stop) const;
 
 private:
     const Prior* m_prior;

@@ -63,14 +63,18 @@ struct Patches {
         return {index.div(values.size(3), "floor"), index.remainder(values.size(3))};
     }
 
-    /// For patches of one channel: the power of each at the low frequencies, and its mean at the high ones.
-    [[nodiscard]] std::pair<at::Tensor, at::Tensor> lowAndHighPower() const
+    /// For patches of one channel: the power of each at the frequencies below a band, and its mean within it. The
+    /// band is given as shares of the highest frequency.
+    [[nodiscard]] std::pair<at::Tensor, at::Tensor> powerBelowAndIn(double above = 0.5, double upTo = 1) const
     {
         const auto [down, across] = frequencies();
-        const at::Tensor high = down.add(across).mul(2).gt(values.size(2) + values.size(3) - 2);
-        const at::Tensor low = down.add(across).gt(0).logical_and(high.logical_not());
+        const at::Tensor height = down.add(across).to(at::kDouble).div_(values.size(2) + values.size(3) - 2);
+        const at::Tensor below = height.gt(0).logical_and(height.le(above));
+        // The first row and column hold the picture's straight edges, which the upper half does not reach.
+        const at::Tensor band =
+            height.gt(above).logical_and(height.le(upTo)).logical_and(down.mul(across).ge(upTo < 1 ? 1 : 0));
         const at::Tensor all = power().squeeze(1);
-        return {all.mv(low.to(at::kFloat)), all.mv(high.div(high.sum()))};
+        return {all.mv(below.to(at::kFloat)), all.mv(band.div(band.sum().clamp_min(1)))};
     }
 };
 
@@ -89,9 +93,10 @@ std::vector<Tone> noiseByBrightness(const Image& image)
 {
     constexpr std::int64_t leastPatchesInTone = 40;
     Patches patches(image, 8, 60'000, false);
-    if (const at::Tensor lively = patches.valuesInFlatLines().lt(patches.values[0].numel() / 2); lively.any().item<bool>())
+    if (const at::Tensor lively = patches.valuesInFlatLines().lt(patches.values[0].numel() / 2);
+        lively.any().item<bool>())
         patches.keep(lively);
-    const auto [low, high] = patches.lowAndHighPower();
+    const auto [low, high] = patches.powerBelowAndIn();
     const at::Tensor means = patches.values.mean({1, 2, 3});
     const at::Tensor white = patches.values.eq(1).to(at::kFloat).mean({1, 2, 3});
     const bool clipped = patches.values.amax().item<float>() <= 1;
@@ -117,7 +122,8 @@ std::pair<double, double> slopeAndIntercept(const std::vector<Tone>& tones)
         std::array<double, 5> sums{};
         auto& [total, x, y, xx, xy] = sums;
         for (const auto [mean, variance] : tones) {
-            const double excess = round == 0 ? 0 : std::max(1 - (((slope * mean) + intercept) / (variance + tiny)), 0.0);
+            const double excess =
+                round == 0 ? 0 : std::max(1 - (((slope * mean) + intercept) / (variance + tiny)), 0.0);
             const double weight = 1 / (std::pow(variance + tiny, 2) * (1 + std::pow(excess / 0.07, 2)));
             sums = {total + weight, x + (weight * mean), y + (weight * variance), xx + (weight * mean * mean),
                     xy + (weight * mean * variance)};
@@ -130,16 +136,26 @@ std::pair<double, double> slopeAndIntercept(const std::vector<Tone>& tones)
     return {slope, intercept};
 }
 
-} // namespace
-
-double estimateNoiseLevel(const Image& image)
+double levelInBand(const Image& image, double above, double upTo)
 {
     if (image.shape().pixels() == 1)
         return 0;
     Patches patches(image, 8, 60'000, false);
     patches.keepVisibleNoise();
-    const auto [low, high] = patches.lowAndHighPower();
+    const auto [low, high] = patches.powerBelowAndIn(above, upTo);
     return greyLevels * std::sqrt(high.take(quietest(low, 25, 300)).mean().item<double>());
+}
+
+} // namespace
+
+double estimateNoiseLevel(const Image& image)
+{
+    return levelInBand(image, 0.5, 1);
+}
+
+double estimateMiddleNoise(const Image& image)
+{
+    return levelInBand(image, 0.3, 0.5);
 }
 
 double estimateCorrelatedNoise(const Image& image)
@@ -156,7 +172,8 @@ double estimateCorrelatedNoise(const Image& image)
     const at::Tensor octave = down.maximum(across).clamp_min(2).to(at::kFloat).add(0.5).log2().floor();
     const at::Tensor bands = octave.eq(at::arange(1, octaves).view({-1, 1})).to(at::kFloat);
 
-    // The first row and column hold the picture's slopes. The rest is split like a chessboard, to choose and to measure.
+    // The first row and column hold the picture's slopes. The rest is split like a chessboard, to choose and to
+    // measure.
     double variance = 0;
     for (const int half : {0, 1}) {
         const auto densities = [&, down = down, across = across](int parity) {

@@ -11,6 +11,9 @@ namespace priorscope {
 /// The standard deviation of a picture's white noise, 0..255.
 double estimateNoiseLevel(const Image& image);
 
+/// The same from the frequencies just below those that it measures. For white noise the two agree.
+double estimateMiddleNoise(const Image& image);
+
 /// The root mean square of noise of any spectrum, 0..255, added up over three octaves. A picture that has no smooth
 /// part reads too high.
 double estimateCorrelatedNoise(const Image& image);

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <numeric>
 
-static double K(const char* n,double d){auto v=getenv(n);return v?atof(v):d;}
 namespace priorscope {
 namespace {
 
@@ -18,9 +17,9 @@ int roundedUp(int length)
 
 int marginFor(const Observation& observation)
 {
-    const int reachOfPrior = K("PM",32);
+    constexpr int reachOfPrior = 32;
     if (observation.task == Task::Deblur)
-        return reachOfPrior + static_cast<int>(K("PK",1)*std::max(observation.kernel.height(), observation.kernel.width()));
+        return reachOfPrior + std::max(observation.kernel.height(), observation.kernel.width());
     return reachOfPrior / enlargementOf(observation);
 }
 
@@ -46,8 +45,9 @@ std::vector<std::pair<int, int>> piecesOf(int size, int longest)
 } // namespace
 
 Partition::Partition(const Observation& observation, const Plan& plan, const HoleMap& holes, std::optional<int> tile)
-    : m_observation(&observation), m_plan(&plan), m_holes(&holes), m_tile(tile), m_whole(Area::of(observation.image.shape())),
-      m_factor(enlargementOf(observation)), m_margin(marginFor(observation))
+    : m_observation(&observation), m_plan(&plan), m_holes(&holes), m_tile(tile),
+      m_whole(Area::of(observation.image.shape())), m_factor(enlargementOf(observation)),
+      m_margin(marginFor(observation))
 {
 }
 
@@ -67,15 +67,16 @@ Part Partition::partFor(const Area& own) const
     };
     const int top = beyond(own.top);
     const int left = beyond(own.left);
-    return {own, {top, left, m_whole.height - beyond(m_whole.height - own.bottom()) - top,
-                  m_whole.width - beyond(m_whole.width - own.right()) - left}};
+    return {own,
+            {top, left, m_whole.height - beyond(m_whole.height - own.bottom()) - top,
+             m_whole.width - beyond(m_whole.width - own.right()) - left}};
 }
 
 std::vector<Area> Partition::tiles() const
 {
     constexpr int largestWhole = 1536;
     constexpr int longestWhole = 4096;
-    const int usualSide = K("PT",768);
+    constexpr int usualSide = 768;
     const Area restored = m_whole.scaled(m_factor);
     const bool fits = restored.pixels() <= std::pow(m_tile.value_or(largestWhole), 2)
                       && std::max(restored.height, restored.width) <= std::max(longestWhole, m_tile.value_or(0));
@@ -133,7 +134,7 @@ std::vector<Part> Partition::parts(Place focus) const
 std::optional<Part> Partition::preview(const Part& first, Place focus) const
 {
     constexpr double mostQuickPixels = 270'000;
-    constexpr int side = 208;
+    constexpr int side = 128;
     if (first.seen.scaled(m_factor).pixels() <= mostQuickPixels || !m_plan->divisible)
         return std::nullopt;
     const auto around = [&](int middle, int size) {

@@ -18,6 +18,7 @@ public:
     Planner(Solver solver, Task task, const Observation& observation, double sigma, const RestoreOptions& options)
         : m_task(task),
           m_hasMargin(task == Task::Deblur && (observation.boundary == Boundary::Unknown || !observation.mask.empty())),
+          m_blurSize(std::min(std::max(observation.kernel.height(), observation.kernel.width()), 60)),
           m_sigma(std::max(sigma, leastSigma)), m_options(options)
     {
         m_plan.sigma = m_sigma;
@@ -111,6 +112,12 @@ private:
         if (m_task == Task::Denoise) {
             const double lambda = chooseLambda((scoreMatched ? 1 : 0.3) * strength);
             m_plan.levels = {{0.6 * m_sigma, lambda, m_options.iterations.value_or(scoreMatched ? 60 : 20)}};
+        } else if (m_plan.dataTerm == DataTerm::Squared && scoreMatched && !spreadsNoise()) {
+            // Known values stay noisy while the rest is filled in, and the last step denoises all. Lambda acts there.
+            constexpr double stiffness = 100;
+            Schedule schedule = noisySchedule();
+            schedule.last /= std::sqrt(chooseLambda(1));
+            continuation(schedule, [&](double /*scale*/) { return stiffness * strength; });
         } else if (m_plan.dataTerm == DataTerm::Squared) {
             // The data keep their weight against R / scale^2, which is the log-density at that scale.
             const double lambda = chooseLambda((scoreMatched ? 2.7 : 1) * strength);
@@ -156,11 +163,15 @@ private:
     [[nodiscard]] Schedule noisySchedule() const
     {
         constexpr double leastScale = 5;
-        if (m_task != Task::Deblur)
+        if (m_task == Task::Upscale)
             return {55, std::max(1.5 * m_sigma, leastScale), 16, 0.4};
+        if (m_task == Task::Demosaic) // only a third of the values carry noise
+            return {std::max(20.0, 2 * m_sigma), 0.66 * m_sigma, 14, 0.4};
+        if (m_task != Task::Deblur)
+            return {std::max(55.0, m_sigma), m_sigma, 16, 0.4};
         // What lay beyond a blurred picture's borders is found only at large scales.
         const double last = std::max(1.2 * m_sigma, leastScale);
-        return m_hasMargin ? Schedule{200, last, 24, 0.6} : Schedule{80, last, 20, 0.1};
+        return m_hasMargin ? Schedule{50.0 + (3 * m_blurSize), last, 24, 0.6} : Schedule{80, last, 20, 0.1};
     }
 
     [[nodiscard]] Schedule exactSchedule() const
@@ -198,6 +209,7 @@ private:
 
     Task m_task;
     bool m_hasMargin;
+    int m_blurSize;
     double m_sigma;
     const RestoreOptions& m_options;
     Plan m_plan;

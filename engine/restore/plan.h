@@ -24,8 +24,8 @@ struct Plan {
 
     double sigma = 0; ///< The level of white noise that it is made for, 0..255.
     Fill fill = Fill::Smooth;
-    bool findsImpulses = false; ///< And treats them as missing.
-    bool divisible = true;      ///< Whether a pixel depends only on those near it, so that parts can be solved alone.
+    bool findsImpulses = false;   ///< And treats them as missing.
+    bool divisible = true;        ///< Whether a pixel depends only on those near it, so that parts can be solved alone.
     bool freesHighlights = false; ///< Whether a blurred picture's white stands for anything brighter too.
     Solver solver = Solver::ProximalGradient;
     DataTerm dataTerm = DataTerm::Squared;

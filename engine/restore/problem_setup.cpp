@@ -88,7 +88,9 @@ ProblemSetup setUpDeblurring(const Observation& observation, const Plan& plan, b
                                              observation.boundary == Boundary::Unknown);
     // Each prox starts from the margin that the last one left, so a rough solution is enough.
     const ConjugateGradientLimits limits{plan.solver == Solver::PrimalDual ? 2 : 10, 0.05};
-    const auto fidelity = [=](const at::Tensor& data) { return std::make_shared<BlurFidelity>(blur, data, limits, trust); };
+    const auto fidelity = [=](const at::Tensor& data) {
+        return std::make_shared<BlurFidelity>(blur, data, limits, trust);
+    };
     return {.observed = x,
             .fidelity = fidelity,
             .start = blur->extend(x),
@@ -140,9 +142,11 @@ Observation withNeededChannels(Observation observation, const Survey& survey, co
     return observation;
 }
 
-ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const Survey& survey, const c10::Device& device)
+ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const Survey& survey,
+                          const c10::Device& device)
 {
-    const at::Tensor x = toTensor(observation.task == Task::Demosaic ? spreadMosaic(observation) : observation.image).to(device);
+    const at::Tensor x =
+        toTensor(observation.task == Task::Demosaic ? spreadMosaic(observation) : observation.image).to(device);
     if (observation.task == Task::Deblur)
         return setUpDeblurring(observation, plan, plan.freesHighlights && survey.endsAtWhite, x);
     if (observation.task == Task::Upscale)

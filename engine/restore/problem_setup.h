@@ -35,6 +35,7 @@ struct ProblemSetup {
 Observation withNeededChannels(Observation observation, const Survey& survey, const PriorChoice& prior);
 
 /// For a diagnosed observation, or a part of one. `survey` is of the whole.
-ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const Survey& survey, const c10::Device& device);
+ProblemSetup setUpProblem(const Observation& observation, const Plan& plan, const Survey& survey,
+                          const c10::Device& device);
 
 } // namespace priorscope

@@ -11,7 +11,8 @@ void requireComparable(const Shape& image, const Shape& reference)
 {
     if (image != reference)
         throw Error("The reference is {} and {}, but the picture is {} and {}; use its clean original.",
-                    sizeText(reference), channelsText(reference.channels), sizeText(image), channelsText(image.channels));
+                    sizeText(reference), channelsText(reference.channels), sizeText(image),
+                    channelsText(image.channels));
 }
 
 Image asScored(const Image& image, const Image& reference)

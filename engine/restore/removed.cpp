@@ -18,6 +18,14 @@ Removed removedBy(const Image& result, const Image& damaged, const Observation& 
     if (!direct)
         explained.image = sensed(explained);
     const at::Tensor difference = toTensor(damaged).sub(toTensor(direct ? result : preview(explained)));
+    if (!direct && observation.task == Task::Deblur && observation.boundary == Boundary::Unknown) {
+        // Near the borders the blur saw a scene that the result does not show.
+        for (const auto& [axis, reach] :
+             {std::pair{2, observation.kernel.height() / 2}, {3, observation.kernel.width() / 2}}) {
+            difference.slice(axis, 0, reach).zero_();
+            difference.slice(axis, difference.size(axis) - reach).zero_();
+        }
+    }
 
     // Holes are not noise, and a large picture is judged as well by every few of its rows.
     constexpr std::size_t mostJudged = 1'000'000;

@@ -15,7 +15,9 @@ using Role = Frame::Role;
 Restoration::Restoration(const Inputs& inputs) : m_in(inputs), m_shape(restoredShape(inputs.request.observation))
 {
     const Plan& plan = m_in.method.plan();
-    m_summary.settings = {plan.solver, m_in.observation.sigma.value_or(0), plan.lambda, plan.automaticLambda, plan.lambdaActs, 0, m_in.observation};
+    m_summary.settings = {
+        plan.solver,     m_in.observation.sigma.value_or(0), plan.lambda, plan.automaticLambda, plan.lambdaActs, 0,
+        m_in.observation};
 }
 
 RestoreSummary Restoration::run(const Partition& partition, WarmStart& warm, Area& warmArea)
@@ -32,7 +34,8 @@ RestoreSummary Restoration::run(const Partition& partition, WarmStart& warm, Are
         const bool resumes = role == Role::Followed && (whole || quick);
         return solve(part, role, share, resumes ? warm : cold);
     };
-    const double work = std::accumulate(parts.begin(), parts.end(), 0.0, [](double sum, const Part& part) { return sum + part.seen.pixels(); });
+    const double work = std::accumulate(parts.begin(), parts.end(), 0.0,
+                                        [](double sum, const Part& part) { return sum + part.seen.pixels(); });
 
     m_summary.parts = static_cast<int>(parts.size());
     if (quick)
@@ -62,7 +65,12 @@ Frame Restoration::solve(const Part& part, Role role, double share, WarmStart& w
     const Area own = part.own.within(part.seen).scaled(factor);
     const ProblemSetup problem =
         setUpProblem(crop(m_in.observation, part.seen), m_in.method.plan(), m_in.survey, activate(request.compute));
-    Frame frame{.record = {}, .settings = m_summary.settings, .picture = {}, .energyMap = {}, .area = part.own.scaled(factor), .role = role};
+    Frame frame{.record = {},
+                .settings = m_summary.settings,
+                .picture = {},
+                .energyMap = {},
+                .area = part.own.scaled(factor),
+                .role = role};
     const Image reference = role == Role::Followed ? crop(request.reference, frame.area) : Image();
 
     std::optional<Method::Step> unseen;
@@ -93,9 +101,11 @@ Frame Restoration::solve(const Part& part, Role role, double share, WarmStart& w
     if (termination == Termination::Diverged) {
         warm = {};
         throw Error("The energy stopped being a number after {} iterations. Check the noise level and lambda, and "
-                    "that the picture's values are near 0..1.", frame.record.index);
+                    "that the picture's values are near 0..1.",
+                    frame.record.index);
     }
-    if (role == Role::Followed || termination == Termination::Stopped || (role == Role::Part && termination == Termination::IterationLimit))
+    if (role == Role::Followed || termination == Termination::Stopped
+        || (role == Role::Part && termination == Termination::IterationLimit))
         m_summary.termination = termination;
     if (const std::optional<Method::Step> last = unseen)
         develop(*last);

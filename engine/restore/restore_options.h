@@ -46,8 +46,10 @@ void describe(auto&& visit, RestoreOptions& o)
           OptionInfo{"quality", "Best averages a photographic prior over flips and turns, in eight times the time."});
     visit(o.protocol, OptionInfo{"protocol", "Thesis takes the conditions of Zach's tables: holes start from noise, "
                                              "plain L1, periodic borders, and Algorithm 3 on one fixed energy."});
-    visit(o.tile, OptionInfo{"tile", "The side of the tiles that a larger picture is restored in. Smaller ones take less "
-                                     "memory. Default: chosen for 1 GB.", 128, 1e6});
+    visit(o.tile, OptionInfo{"tile",
+                             "The side of the tiles that a larger picture is restored in. Smaller ones take less "
+                             "memory. Default: chosen for 1 GB.",
+                             128, 1e6});
 }
 
 /// The solvers that suit a prior and a task, the default first. There may be none.

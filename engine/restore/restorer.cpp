@@ -31,10 +31,19 @@ struct PriorKey {
     [[nodiscard]] bool isSame(const PriorKey& other) const { return *this == other; }
 };
 
+const Prior& loaded(Remembered<PriorKey, Prior>& last, const PriorChoice& choice, int channels,
+                    const ComputeOptions& compute)
+{
+    std::error_code notAFile;
+    return last.from({choice, channels, compute, std::filesystem::last_write_time(choice.name, notAFile)},
+                     [&] { return Prior::load(choice, channels, compute); });
+}
+
 } // namespace
 
 struct Restorer::Memory {
     Remembered<PriorKey, Prior> priors;
+    Remembered<PriorKey, Prior> cameraPriors;
     Remembered<Image, Survey> surveys;
     Remembered<Image, HoleMap> holes;
     Remembered<Observation, Image> kernels;
@@ -42,19 +51,18 @@ struct Restorer::Memory {
     WarmStart warm;
     Area warmArea;
 
-    const Prior& prior(const PriorChoice& choice, int channels, const ComputeOptions& compute)
-    {
-        std::error_code notAFile;
-        return priors.from({choice, channels, compute, std::filesystem::last_write_time(choice.name, notAFile)},
-                           [&] { return Prior::load(choice, channels, compute); });
-    }
-
     const Observation& diagnosis(Observation given, const ComputeOptions& compute, const std::stop_token& stop)
     {
         if (needsKernel(given)) {
             // The estimate takes seconds, and does not depend on what is said of the noise.
-            const Observation blur{.image = given.image, .task = Task::Deblur, .sigma = 0, .mask = given.mask, .longestBlur = given.longestBlur};
+            const Observation blur{.image = given.image,
+                                   .task = Task::Deblur,
+                                   .sigma = 0,
+                                   .mask = given.mask,
+                                   .longestBlur = given.longestBlur};
             given.kernel = kernels.from(blur, [&] { return diagnosed(blur, compute, stop).kernel; });
+            if (given.kernel.values().size() == 1) // it was found to be sharp
+                given.task = Task::Denoise;
         }
         return diagnoses.from(given, [&] { return diagnosed(given, compute, stop); });
     }
@@ -64,7 +72,8 @@ Restorer::Restorer() : m_memory(std::make_unique<Memory>()) {}
 
 Restorer::~Restorer() = default;
 
-RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObserver& observer, const std::stop_token& stop)
+RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObserver& observer,
+                                 const std::stop_token& stop)
 {
     const Stopwatch stopwatch;
     const Observation& given = request.observation;
@@ -82,18 +91,19 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
         return {.picture = preview(given), .settings = {}, .termination = Termination::Stopped, .history = {}};
     }
 
-    if (needsKernel(given) && observation.kernel.values().size() == 1) { // it was found to be sharp
-        observation.task = Task::Denoise;
+    if (observation.task != given.task)
         options.solver.reset();
-    }
 
     const int channels = restoredShape(observation).channels;
-    const std::optional<std::string> specialist =
-        observation.noise == NoiseModel::Camera && solvedAs(observation) == Task::Denoise
+    const std::optional<std::string> variant =
+        observation.noise == NoiseModel::Camera
+                && (observation.task == Task::Denoise || observation.task == Task::Inpaint)
             ? cameraVariantOf(options.prior.name, channels)
             : std::nullopt;
-    const Prior& prior = m_memory->prior(specialist ? PriorChoice(*specialist) : options.prior, channels, request.compute);
-    const Method method(prior, observation, specialist ? observation.sigma.value_or(0) : whiteLevelOf(observation), options);
+    const Prior& prior = loaded(m_memory->priors, options.prior, channels, request.compute);
+    const Method method(prior,
+                        variant ? &loaded(m_memory->cameraPriors, {*variant}, channels, request.compute) : nullptr,
+                        observation, options);
     const HoleMap& holes = m_memory->holes.from(given.mask, [&] { return HoleMap(given.mask); });
     if (!request.warmStart)
         m_memory->warm = {};

@@ -94,5 +94,20 @@ TEST(Prox, BlurSolvesItsNormalEquations)
     }
 }
 
+TEST(Prox, BlurWeighsEachValueAsItIsTrusted)
+{
+    constexpr double tau = 20;
+    Random random(6);
+    const auto blur = randomBlur(6, 5, true);
+    const at::Tensor x = random.uniform({1, 3, height, width});
+    const at::Tensor v = random.uniform(blur->embed(x).sizes());
+    const at::Tensor known = random.uniform({1, 1, height, width}).gt(0.3);
+    for (const at::Tensor& weights : {at::Tensor(), random.uniform(x.sizes()).add(0.5)}) {
+        const at::Tensor y = BlurFidelity(blur, x, {300, 1e-6}, {known, {}, weights}).prox(v, tau, {});
+        const at::Tensor pull = x.sub(blur->apply(y)).mul(weights.defined() ? weights.mul(known) : known);
+        EXPECT_LT(relativeError(v.add(blur->adjoint(pull), tau), y), 1e-4);
+    }
+}
+
 } // namespace
 } // namespace priorscope::test

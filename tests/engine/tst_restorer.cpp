@@ -116,8 +116,9 @@ TEST(Restorer, WorksAtEverySizeFromOnePixel)
         for (const Task task : allTasks) {
             for (const char* prior : {"natural", "tv"}) {
                 SCOPED_TRACE(fmt::format("{}, {}, {}", sizeText(shape), nameOf(task), prior));
-                Observation observation{makeTestScene(shape), task};
-                observation.mask = toImage(toTensor(observation.image).mul(0));
+                Observation observation{makeTestScene(shape), task, canEstimateNoise(task) ? 1 : 0};
+                if (task == Task::Inpaint)
+                    observation.mask = toImage(toTensor(observation.image).mul(0));
                 observation.kernel = makeKernel(BlurShape::Disc, 1, 0);
                 const Image result = restorer.restore({observation, {{prior}}}).picture;
                 EXPECT_GT(psnr(result, observation.image), 15);

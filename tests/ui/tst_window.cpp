@@ -3,10 +3,13 @@
 #include "tests/support/await.h"
 #include "tests/support/files.h"
 #include "ui/main_window.h"
-#include "ui/restore/damage_panel.h"
+#include "ui/restore/batch_dialog.h"
+#include "ui/restore/blur_controls.h"
+#include "ui/restore/mask_tools.h"
 #include "ui/restore/picture_panel.h"
 #include "ui/restore/restore_workspace.h"
 #include "ui/restore/solver_panel.h"
+#include "ui/restore/sweep_dialog.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/segments.h"
@@ -18,6 +21,7 @@
 #include <QFileDialog>
 #include <QLineEdit>
 #include <QMimeData>
+#include <QPlainTextEdit>
 #include <QSettings>
 #include <QSignalSpy>
 #include <QSlider>
@@ -86,6 +90,37 @@ class WindowTest : public QObject {
             find<QAction>("step")->trigger();
             AWAIT(newest().record.index == index);
         }
+    }
+
+    void press(const QString& name) const { QTest::mouseClick(find<QAbstractButton>(name), Qt::LeftButton); }
+
+    static void drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton)
+    {
+        QTest::mousePress(widget, button, {}, from);
+        QMouseEvent move(QEvent::MouseMove, to, to, Qt::NoButton, button, {});
+        QCoreApplication::sendEvent(widget, &move);
+        QTest::mouseRelease(widget, button, {}, to);
+    }
+
+    /// Between two pixels of the picture.
+    void paint(QPointF from, QPointF to) const
+    {
+        Viewer& viewer = workspace().viewer();
+        const auto onScreen = [&](QPointF pixel) {
+            return (QRectF(viewer.rect()).center() + viewer.view().toPane(pixel)).toPoint();
+        };
+        drag(&viewer, onScreen(from), onScreen(to));
+    }
+
+    [[nodiscard]] Observation solved() const
+    {
+        return showsFinishedResult() ? newest().settings.observation : Observation();
+    }
+
+    [[nodiscard]] bool filledIn(int x, int y) const
+    {
+        const Image mask = solved().mask;
+        return !mask.empty() && mask.at(0, y, x) == 1;
     }
 
     void saveAs(const Path& file) const
@@ -212,6 +247,8 @@ private slots:
         stepTo(2);
         QSignalSpy saved(&workspace(), &RestoreWorkspace::saved);
         for (const Layer layer : allLayers) {
+            if (!isOffered(layer, true))
+                continue;
             click("layer", static_cast<int>(layer));
             AWAIT(workspace().viewer().shown().title == nameOf(layer));
             const Path file = m_folder / toPath(nameOf(layer) + ".npy");
@@ -233,9 +270,9 @@ private slots:
 
         m_window->start(toText(m_folder / "cut.png"));
         AWAIT(message().contains("cut short"));
-        find<DamagePanel>()->openMask(m_folder / "large.png");
+        find<MaskTools>()->openMask(m_folder / "large.png");
         AWAIT(message().contains("The mask is 90 x 70"));
-        find<DamagePanel>()->openKernel(m_folder / "large.png");
+        find<BlurControls>()->openKernel(m_folder / "large.png");
         AWAIT(message().contains("choose a smaller kernel"));
         find<SolverPanel>()->openPrior(resourceFolder() / "priors/natural-grey.safetensors");
         AWAIT(message().contains("is for grey pictures"));
@@ -253,12 +290,121 @@ private slots:
         openFile(m_folder / "holes.png");
         choose("task", static_cast<int>(Task::Inpaint));
         QCOMPARE(state(), State::NeedsInput);
-        QVERIFY(message().contains("Choose a mask"));
+        QVERIFY(message().contains("Paint over"));
 
-        find<DamagePanel>()->openMask(m_folder / "mask.png");
+        find<MaskTools>()->openMask(m_folder / "mask.png");
         AWAIT(showsFinishedResult());
         QVERIFY(psnr(shown(), m_clean) > 33);
         QVERIFY(message().isEmpty());
+    }
+
+    void paintsErasesAndUndoesAMask()
+    {
+        openFile(m_folder / "clean.png");
+        AWAIT(showsFinishedResult());
+        choose("task", static_cast<int>(Task::Inpaint));
+        paint({10, 10}, {25, 12});
+        AWAIT(filledIn(18, 11));
+        QVERIFY(shown().at(0, 11, 18) != m_clean.at(0, 11, 18));
+        QCOMPARE(shown().at(0, 50, 60), m_clean.at(0, 50, 60));
+        paint({60, 45}, {60, 55});
+        AWAIT(filledIn(60, 50));
+
+        click("maskTool", 2);
+        paint({5, 10}, {30, 12});
+        AWAIT(filledIn(60, 50) && !filledIn(18, 11));
+        press("undoMask");
+        AWAIT(filledIn(18, 11));
+        press("undoMask");
+        AWAIT(filledIn(18, 11) && !filledIn(60, 50));
+        press("undoMask");
+        AWAIT(state() == State::NeedsInput);
+        press("redoMask");
+        AWAIT(filledIn(18, 11));
+    }
+
+    void drawsAndEditsAKernel()
+    {
+        const Image line = makeKernel(BlurShape::Motion, 13);
+        writePicture(m_folder / "moved.png", {degrade({m_clean, Task::Deblur, 1, {}, line}, {}).image});
+        openFile(m_folder / "moved.png");
+        choose("task", static_cast<int>(Task::Deblur));
+        choose("blur", static_cast<int>(BlurControls::Origin::Drawn));
+        QCOMPARE(state(), State::NeedsInput);
+
+        auto* pad = find<QWidget>("kernelPad");
+        const QPoint middle(pad->width() / 2, pad->height() / 2);
+        const QPoint reach(qRound(6.0 * pad->width() / defaultBeadSize), 0);
+        drag(pad, middle - reach, middle + reach);
+        AWAIT(!solved().kernel.empty());
+        const Image drawn = solved().kernel;
+        QVERIFY(psnr(shown(), m_clean) > psnr(workspace().controller().problem()->damaged, m_clean) + 3);
+
+        drag(pad, middle, middle + reach.transposed());
+        AWAIT(solved().kernel.height() > drawn.height() + 4);
+        press("undoKernel");
+        AWAIT(std::ranges::equal(solved().kernel.values(), drawn.values()));
+        drag(pad, middle, middle + (reach * 2), Qt::RightButton);
+        AWAIT(!solved().kernel.empty() && solved().kernel.width() < 10);
+    }
+
+    void runsABatchThatHoldsABrokenFile()
+    {
+        const test::TemporaryFolder photos;
+        for (const char* name : {"a.png", "c.png"})
+            writePicture(photos / name, {degrade({m_clean}, {}).image});
+        writeFileAtomically(photos / "<b>.png", "no picture");
+        openFile(photos / "a.png");
+        press("batch");
+        QSignalSpy ended(find<BatchDialog>(), &BatchDialog::ended);
+        press("startBatch");
+        QVERIFY(ended.wait(patience));
+        QCOMPARE(find<QLabel>("batchStatus")->text(), "Restored 2 of 3 pictures.");
+        QVERIFY(find<QPlainTextEdit>()->toPlainText().contains("<b>.png: FAILED"));
+        QVERIFY(psnr(readPicture(photos / "restored/c.png").pixels, m_clean) > 30);
+
+        press("startBatch");
+        QVERIFY(ended.wait(patience));
+        QVERIFY(find<QLabel>("batchStatus")->text().contains("2 more were there already"));
+    }
+
+    void judgesAResultAndUsesItAsInput()
+    {
+        writePicture(m_folder / "noisy.png", {degrade({m_clean}, {}).image});
+        openFile(m_folder / "noisy.png");
+        AWAIT(showsFinishedResult());
+        press("sweep");
+        const QList<QAbstractButton*> cells = find<SweepDialog>()->findChildren<QAbstractButton*>();
+        AWAIT(cells.back()->text().contains("like noise"));
+        cells.at(2)->click();
+        AWAIT(showsFinishedResult() && newest().settings.lambda == 0.5);
+        const Image result = shown();
+
+        click("layer", static_cast<int>(Layer::Removed));
+        AWAIT(workspace().viewer().shown().note.contains("like noise"));
+        QCOMPARE(shown().at(1, 5, 7), workspace().controller().problem()->damaged.at(1, 5, 7) - result.at(1, 5, 7));
+        press("useAsInput");
+        AWAIT(std::ranges::equal(workspace().controller().problem()->source.picture.pixels.values(), result.values()));
+    }
+
+    void previewsALargePictureAndKeepsWhatAStopLeaves()
+    {
+        writePicture(m_folder / "huge.ppm", {degrade({makeTestScene({3, 1500, 2400})}, {}).image});
+        openFile(m_folder / "huge.ppm");
+        const Slide& slide = workspace().viewer().shown();
+        AWAIT(slide.patches.size() >= 2);
+        workspace().controller().stop();
+        QVERIFY(slide.patches.front().area.pixels() < 300 * 300);
+        QVERIFY(slide.patches.size() < 12);
+
+        const Patch part = slide.patches.at(1);
+        QSignalSpy saved(&workspace(), &RestoreWorkspace::saved);
+        saveAs(m_folder / "half.npy");
+        QVERIFY(saved.wait(patience));
+        const Image half = readPicture(m_folder / "half.npy").pixels;
+        const Image& damaged = workspace().controller().problem()->damaged;
+        QVERIFY(psnr(crop(half, part.area), crop(damaged, part.area)) < 25);
+        QCOMPARE(half.at(0, 1499, 2399), damaged.at(0, 1499, 2399));
     }
 
     void takesDropsAndPastes()
@@ -273,6 +419,7 @@ private slots:
         const Image result = shown();
 
         workspace().copyShown();
+        AWAIT(!QApplication::clipboard()->image().isNull());
         QTest::keySequence(m_window.get(), QKeySequence::Paste);
         AWAIT(workspace().controller().problem()->source.name == "Pasted picture");
         QVERIFY(psnr(workspace().controller().problem()->source.picture.pixels, result) > 55);

@@ -8,8 +8,8 @@ namespace priorscope::ui {
 /// Measures the longest time for which the GUI thread has not answered.
 class PauseMeter {
 public:
-    /// Starts after a second, when the window has been drawn for the first time.
-    PauseMeter()
+    /// By default it starts when the window has been drawn for the first time.
+    explicit PauseMeter(std::chrono::milliseconds delay = std::chrono::seconds(1))
     {
         m_tick.setTimerType(Qt::PreciseTimer);
         QObject::connect(&m_tick, &QTimer::timeout, &m_tick, [this] {
@@ -18,7 +18,7 @@ public:
             m_sinceTick.start();
             m_tick.setInterval(std::chrono::milliseconds(5));
         });
-        m_tick.start(std::chrono::seconds(1));
+        m_tick.start(delay);
     }
 
     [[nodiscard]] qint64 longestMilliseconds() const { return m_longest; }

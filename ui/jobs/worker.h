@@ -33,7 +33,8 @@ public:
     /// Lets go of `value` on the worker's thread. Handing back a large picture's memory takes long enough to be felt.
     void dispose(auto value)
     {
-        submit([held = std::make_shared<std::optional<decltype(value)>>(std::move(value))](const std::stop_token& /*stop*/) {
+        submit([held = std::make_shared<std::optional<decltype(value)>>(std::move(value))](
+                   const std::stop_token& /*stop*/) {
             held->reset();
             return [] {};
         });

@@ -19,7 +19,8 @@ constexpr int progressSteps = 1000;
 QString describe(const FileSettings& settings)
 {
     const Observation& kind = settings.request.observation;
-    QStringList parts{BatchDialog::tr("Task %1, with the prior %2.").arg(nameOf(kind.task).c_str(), settings.request.options.prior.name.c_str())};
+    QStringList parts{BatchDialog::tr("Task %1, with the prior %2.")
+                          .arg(nameOf(kind.task).c_str(), settings.request.options.prior.name.c_str())};
     if (!kind.sigma && !kind.peak && canEstimateNoise(kind.task))
         parts << BatchDialog::tr("Each picture's noise is estimated.");
     if (needsKernel(kind))
@@ -55,7 +56,8 @@ BatchDialog::BatchDialog(FileSettings settings, const Path& folder, QWidget* par
     QLabel* summary = plainLabel(describe(m_settings));
     summary->setWordWrap(true);
 
-    QVBoxLayout* column = stackRows(this, {summary, folderRow(tr("From"), m_input), folderRow(tr("Into"), m_output), m_replace, m_log, m_progress, m_status, rowOf({close, m_start})});
+    QVBoxLayout* column = stackRows(this, {summary, folderRow(tr("From"), m_input), folderRow(tr("Into"), m_output),
+                                           m_replace, m_log, m_progress, m_status, rowOf({close, m_start})});
     column->setContentsMargins(16, 14, 16, 14);
     resize(620, 440);
     connect(close, &QPushButton::clicked, this, &QDialog::reject);
@@ -91,7 +93,8 @@ void BatchDialog::start()
     m_running = true;
     m_start->setText(tr("Stop"));
     m_log->clear();
-    m_worker.submit([this, input = toPath(m_input->text()), output = toPath(m_output->text()), replace = m_replace->isChecked()](const std::stop_token& stop) {
+    m_worker.submit([this, input = toPath(m_input->text()), output = toPath(m_output->text()),
+                     replace = m_replace->isChecked()](const std::stop_token& stop) {
         run(input, output, replace, stop);
         return [] {};
     });
@@ -100,16 +103,21 @@ void BatchDialog::start()
 void BatchDialog::run(const Path& input, const Path& output, bool replace, const std::stop_token& stop)
 {
     std::vector<BatchItem> items = planBatch(input, output);
-    const std::size_t passedOver = std::erase_if(items, [&](const BatchItem& item) { return !replace && exists(item.output); });
+    const std::size_t passedOver =
+        std::erase_if(items, [&](const BatchItem& item) { return !replace && exists(item.output); });
     const auto log = [&](const BatchItem& item, const std::string& what) {
-        m_worker.deliver(stop, [this, line = toText(item.input.filename()) + ": " + QString::fromStdString(what)] { m_log->appendPlainText(line); });
+        m_worker.deliver(stop, [this, line = toText(item.input.filename()) + ": " + QString::fromStdString(what)] {
+            m_log->appendPlainText(line);
+        });
     };
     const Stopwatch stopwatch;
     int restored = 0;
     const BatchObserver observer{
         [&](double done, const BatchItem& item) {
             const double share = done / static_cast<double>(items.size());
-            const QString left = share > 0 ? tr(", about %1 left").arg(durationText(stopwatch.seconds() * (1 - share) / share)) : QString();
+            const QString left =
+                share > 0 ? tr(", about %1 left").arg(durationText(stopwatch.seconds() * (1 - share) / share))
+                          : QString();
             m_worker.deliver(stop, [this, share, text = tr("Restoring %1%2").arg(toText(item.input.filename()), left)] {
                 m_progress->setValue(qRound(share * progressSteps));
                 m_status->setText(text);
@@ -117,7 +125,8 @@ void BatchDialog::run(const Path& input, const Path& output, bool replace, const
         },
         [&](const BatchItem& item, const RestoredFile& result) {
             ++restored;
-            log(item, fmt::format("restored, from {}. {}", noiseText(result.summary.settings.observation), lossOnSaving(item.output, result.picture)));
+            log(item, fmt::format("restored, from {}. {}", noiseText(result.summary.settings.observation),
+                                  lossOnSaving(item.output, result.picture)));
         },
         [&](const BatchItem& item, const std::string& cause) { log(item, "FAILED. " + cause); }};
     restoreBatch(items, m_settings, observer, stop);

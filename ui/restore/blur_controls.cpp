@@ -13,11 +13,18 @@
 namespace priorscope::ui {
 
 BlurControls::BlurControls(QWidget* parent)
-    : QWidget(parent),
-      m_origin(comboBox("blur", {{}, tr("Gaussian"), tr("Out of focus"), tr("Straight motion"), tr("From a kernel file"), tr("Drawn"), tr("From a bead or star")})),
+    : QWidget(parent), m_origin(comboBox("blur", {{},
+                                                  tr("Gaussian"),
+                                                  tr("Out of focus"),
+                                                  tr("Straight motion"),
+                                                  tr("From a kernel file"),
+                                                  tr("Drawn"),
+                                                  tr("From a bead or star")})),
       m_boundary(comboBox("boundary", {tr("Unknown, as in a photo"), tr("Periodic")})),
-      m_file(button("kernelFile", tr("Choose a kernel…"), tr("A small picture or .npy file of what a point of light turned into"))),
-      m_size(new NumberSlider(tr("Size"), {3, 75, false, 1}, tr(" px"))), m_angle(new NumberSlider(tr("Angle"), {-90, 90}, "°")), m_pad(new KernelPad),
+      m_file(button("kernelFile", tr("Choose a kernel…"),
+                    tr("A small picture or .npy file of what a point of light turned into"))),
+      m_size(new NumberSlider(tr("Size"), {3, 75, false, 1}, tr(" px"))),
+      m_angle(new NumberSlider(tr("Angle"), {-90, 90}, "°")), m_pad(new KernelPad),
       m_undo(button("undoKernel", tr("Undo"), tr("Takes back the last stroke"))),
       m_save(button("saveKernel", tr("Save…"), tr("Writes this kernel to a file")))
 {
@@ -38,7 +45,8 @@ BlurControls::BlurControls(QWidget* parent)
     });
     auto* buttons = new QWidget;
     stackRows(buttons, {m_undo, clear, m_save})->addStretch();
-    stackRows(this, {labelled(tr("Shape"), m_origin), m_file, m_size, m_angle, rowOf({m_pad, buttons}), labelled(tr("Borders"), m_boundary)});
+    stackRows(this, {labelled(tr("Shape"), m_origin), m_file, m_size, m_angle, rowOf({m_pad, buttons}),
+                     labelled(tr("Borders"), m_boundary)});
     connectControls();
 }
 
@@ -111,7 +119,8 @@ void BlurControls::changeOrigin()
 void BlurControls::takeNumbers()
 {
     if (origin() > Origin::Shake && origin() < Origin::File)
-        m_kernel = m_drawing = makeKernel(static_cast<BlurShape>(origin()), m_size->value().value_or(1), 0, m_angle->value().value_or(0));
+        m_kernel = m_drawing =
+            makeKernel(static_cast<BlurShape>(origin()), m_size->value().value_or(1), 0, m_angle->value().value_or(0));
     if (m_bead)
         markBead(*m_bead);
     display();
@@ -165,12 +174,13 @@ void BlurControls::markBead(QPoint pixel)
 
 void BlurControls::save()
 {
-    askWhereToSave(this, tr("Save the kernel"), writablePictureFilter(), "kernel.png", [this, kernel = m_kernel](const Path& file) {
-        m_saving.submit([file, kernel](const std::stop_token& /*stop*/) {
-            stageKernel(file, kernel).commit();
-            return [] {};
-        });
-    });
+    askWhereToSave(this, tr("Save the kernel"), writablePictureFilter(), "kernel.png",
+                   [this, kernel = m_kernel](const Path& file) {
+                       m_saving.submit([file, kernel](const std::stop_token& /*stop*/) {
+                           stageKernel(file, kernel).commit();
+                           return [] {};
+                       });
+                   });
 }
 
 std::optional<double> BlurControls::pointer() const
@@ -193,8 +203,9 @@ void BlurControls::applyTo(DamageSettings& settings) const
     } else if (origin() == Origin::File) {
         settings.missingInput = tr("Choose the blur's kernel: a small picture of what a point of light turned into.");
     } else {
-        settings.missingInput = origin() == Origin::Bead ? tr("Click on a bead or star that stands alone, and is not overexposed.")
-                                                         : tr("In the black square, draw the path that a point of light took.");
+        settings.missingInput = origin() == Origin::Bead
+                                    ? tr("Click on a bead or star that stands alone, and is not overexposed.")
+                                    : tr("In the black square, draw the path that a point of light took.");
     }
 }
 

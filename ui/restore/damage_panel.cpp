@@ -29,8 +29,9 @@ DamagePanel::DamagePanel(QWidget* parent)
       m_factor(comboBox("factor", {"× 2", "× 3", "× 4"})),
       m_pattern(comboBox("pattern", {"RGGB", "BGGR", "GRBG", "GBRG"})),
       m_probability(new NumberSlider(tr("Share damaged"), {0, 95}, " %")),
-      m_perChannel(new QCheckBox(tr("Each colour on its own"))), m_alsoMask(new QCheckBox(tr("Dust, scratches or holes too"))),
-      m_blur(new BlurControls), m_noise(new NoiseControls), m_mask(new MaskTools)
+      m_perChannel(new QCheckBox(tr("Each colour on its own"))),
+      m_alsoMask(new QCheckBox(tr("Dust, scratches or holes too"))), m_blur(new BlurControls),
+      m_noise(new NoiseControls), m_mask(new MaskTools)
 {
     m_mode->setObjectName("mode");
     m_mode->button(simulateSegment)->setToolTip(tr("Damage a clean picture, so that the result can be scored"));
@@ -42,9 +43,10 @@ DamagePanel::DamagePanel(QWidget* parent)
         widget->setToolTip(helpText(optionInfo<DamageOptions>(option)));
 
     QVBoxLayout* column = startSection(this, tr("Damage"));
-    for (QWidget* row : std::initializer_list<QWidget*>{
-             m_mode, labelled(tr("Kind"), m_task), labelled(tr("Pattern"), m_missing), m_blur, labelled(tr("Factor"), m_factor),
-             labelled(tr("Pattern"), m_pattern), m_probability, m_noise, m_perChannel, m_alsoMask, m_mask})
+    for (QWidget* row :
+         std::initializer_list<QWidget*>{m_mode, labelled(tr("Kind"), m_task), labelled(tr("Pattern"), m_missing),
+                                         m_blur, labelled(tr("Factor"), m_factor), labelled(tr("Pattern"), m_pattern),
+                                         m_probability, m_noise, m_perChannel, m_alsoMask, m_mask})
         column->addWidget(row);
     connectControls();
     resetNumbers();

@@ -12,7 +12,8 @@ KernelPad::KernelPad(QWidget* parent) : QWidget(parent)
     constexpr int side = 140;
     setObjectName("kernelPad");
     setAccessibleName(tr("The blur's kernel"));
-    setToolTip(tr("What a point of light turned into. Drag to draw on it, and drag with the right button or Shift to erase."));
+    setToolTip(
+        tr("What a point of light turned into. Drag to draw on it, and drag with the right button or Shift to erase."));
     setFixedSize(side, side);
     setCursor(Qt::CrossCursor);
 }
@@ -32,7 +33,8 @@ void KernelPad::paintEvent(QPaintEvent* /*event*/)
     painter.drawText(rect().adjusted(0, 0, -5, -3), Qt::AlignRight | Qt::AlignBottom, tr("%1 px").arg(m_shown.width()));
     painter.setRenderHint(QPainter::Antialiasing);
     const double pixel = 1.0 * width() / std::max(m_shown.width(), 1);
-    painter.setPen(QPen(m_erasing ? Qt::darkGray : Qt::white, pixel * (m_erasing ? 2 : 1), Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.setPen(QPen(m_erasing ? Qt::darkGray : Qt::white, pixel * (m_erasing ? 2 : 1), Qt::SolidLine, Qt::RoundCap,
+                        Qt::RoundJoin));
     painter.drawPolyline(m_stroke);
 }
 

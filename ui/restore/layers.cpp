@@ -6,8 +6,8 @@ namespace priorscope::ui {
 
 QString nameOf(Layer layer)
 {
-    return QStringList{QObject::tr("Original"), QObject::tr("Degraded"), QObject::tr("Current"), QObject::tr("Error"),
-                       QObject::tr("Energy"), QObject::tr("Removed")}
+    return QStringList{QObject::tr("Original"), QObject::tr("Degraded"), QObject::tr("Current"),
+                       QObject::tr("Error"),    QObject::tr("Energy"),   QObject::tr("Removed")}
         .at(static_cast<int>(layer));
 }
 
@@ -34,7 +34,8 @@ Removed removedIn(const Frame& frame, const Image& damaged)
     const Observation& whole = frame.settings.observation;
     const int factor = enlargementOf(whole);
     const auto [top, left, height, width] = frame.area;
-    return removedBy(frame.picture, crop(damaged, frame.area), crop(whole, {top / factor, left / factor, height / factor, width / factor}));
+    return removedBy(frame.picture, crop(damaged, frame.area),
+                     crop(whole, {top / factor, left / factor, height / factor, width / factor}));
 }
 
 QString likenessText(const Removed& removed)
@@ -57,21 +58,28 @@ Slide LayerRenderer::render(Layer layer, const Problem& problem, const std::vect
     const Image marks = marksResult && layer == Layer::Current ? mask : Image();
     std::vector<Rendered> all;
     for (const Frame& frame : frames) {
-        const auto known = std::ranges::find_if(recent, [&](const Rendered& old) { return old.from.isSame(frame.picture) && old.marks.isSame(marks); });
-        all.push_back(known != recent.end() ? *known : renderFrame(layer, problem, frame, marks, all.empty() ? nullptr : all.data()));
+        const auto known = std::ranges::find_if(
+            recent, [&](const Rendered& old) { return old.from.isSame(frame.picture) && old.marks.isSame(marks); });
+        all.push_back(known != recent.end()
+                          ? *known
+                          : renderFrame(layer, problem, frame, marks, all.empty() ? nullptr : all.data()));
     }
     // What other layers showed of earlier runs would stay in memory for good.
     for (std::vector<Rendered>& others : m_recent)
-        std::erase_if(others, [&](const Rendered& old) { return std::ranges::none_of(frames, [&](const Frame& frame) { return old.from.isSame(frame.picture); }); });
+        std::erase_if(others, [&](const Rendered& old) {
+            return std::ranges::none_of(frames, [&](const Frame& frame) { return old.from.isSame(frame.picture); });
+        });
     recent = all;
 
     const bool covered = frames.front().area == Area::of(problem.damaged.shape());
     Slide slide{nameOf(layer), covered ? all.front().patch.image : degraded(), {}, all.front().note};
-    std::transform(all.begin() + (covered ? 1 : 0), all.end(), std::back_inserter(slide.patches), std::mem_fn(&Rendered::patch));
+    std::transform(all.begin() + (covered ? 1 : 0), all.end(), std::back_inserter(slide.patches),
+                   std::mem_fn(&Rendered::patch));
     return slide;
 }
 
-LayerRenderer::Rendered LayerRenderer::renderFrame(Layer layer, const Problem& problem, const Frame& frame, const Image& marks, const Rendered* first)
+LayerRenderer::Rendered LayerRenderer::renderFrame(Layer layer, const Problem& problem, const Frame& frame,
+                                                   const Image& marks, const Rendered* first)
 {
     ColourScale scale = problem.source.scale;
     Image values = frame.picture;
@@ -91,7 +99,10 @@ LayerRenderer::Rendered LayerRenderer::renderFrame(Layer layer, const Problem& p
         scale.range = {-reach, reach};
         note = QObject::tr("σ %1, %2").arg(figure(removed.level), likenessText(removed));
     }
-    return {frame.picture, marks, {frame.area, {values, first != nullptr ? first->patch.image.scale() : scale, crop(marks, frame.area)}}, note};
+    return {frame.picture,
+            marks,
+            {frame.area, {values, first != nullptr ? first->patch.image.scale() : scale, crop(marks, frame.area)}},
+            note};
 }
 
 DisplayImage LayerRenderer::still(Layer layer, const Image& values, const ColourScale& scale, const Image& marks)

@@ -10,7 +10,8 @@ struct Removed;
 namespace priorscope::ui {
 
 enum class Layer : std::uint8_t { Original, Degraded, Current, Error, Energy, Removed };
-inline constexpr std::array allLayers{Layer::Original, Layer::Degraded, Layer::Current, Layer::Error, Layer::Energy, Layer::Removed};
+inline constexpr std::array allLayers{Layer::Original, Layer::Degraded, Layer::Current,
+                                      Layer::Error,    Layer::Energy,   Layer::Removed};
 
 QString nameOf(Layer layer);
 QString explanationOf(Layer layer);
@@ -38,7 +39,8 @@ private:
     };
 
     DisplayImage still(Layer layer, const Image& values, const ColourScale& scale, const Image& marks);
-    static Rendered renderFrame(Layer layer, const Problem& problem, const Frame& frame, const Image& marks, const Rendered* first);
+    static Rendered renderFrame(Layer layer, const Problem& problem, const Frame& frame, const Image& marks,
+                                const Rendered* first);
 
     std::array<DisplayImage, 2> m_stills; ///< Original and Degraded.
     std::array<std::vector<Rendered>, allLayers.size()> m_recent;

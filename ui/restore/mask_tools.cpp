@@ -23,7 +23,8 @@ constexpr int eraserTool = 2;
 MaskTools::MaskTools(QWidget* parent)
     : QWidget(parent), m_tool(new Segments({tr("Move"), tr("Brush"), tr("Eraser")})),
       m_size(new NumberSlider(tr("Brush size"), {1, 200, true}, tr(" px"))),
-      m_sensitivity(new NumberSlider(tr("Sensitivity to dust"), {dustSensitivityInfo.minimum, dustSensitivityInfo.maximum, true})),
+      m_sensitivity(new NumberSlider(tr("Sensitivity to dust"),
+                                     {dustSensitivityInfo.minimum, dustSensitivityInfo.maximum, true})),
       m_undo(addAction(tr("Undo"), QKeySequence::Undo, this, [this] { goTo(m_step - 1); })),
       m_redo(addAction(tr("Redo"), QKeySequence::Redo, this, [this] { goTo(m_step + 1); }))
 {
@@ -43,7 +44,8 @@ MaskTools::MaskTools(QWidget* parent)
     connect(m_size, &NumberSlider::edited, this, &MaskTools::toolChanged);
     connect(m_sensitivity, &NumberSlider::edited, this, [this] {
         // One drag of the slider is one step to undo.
-        const bool again = m_step > 0 && m_steps[m_step - 1].dustSensitivity && m_steps[m_step - 1].dustSensitivity != m_steps[m_step].dustSensitivity;
+        const bool again = m_step > 0 && m_steps[m_step - 1].dustSensitivity
+                           && m_steps[m_step - 1].dustSensitivity != m_steps[m_step].dustSensitivity;
         change([this](Drawing& drawing) { drawing.dustSensitivity = m_sensitivity->value(); }, again);
     });
     for (const Worker* worker : {&m_files, &m_painter})
@@ -53,10 +55,14 @@ MaskTools::MaskTools(QWidget* parent)
 
 void MaskTools::connectButtons()
 {
-    QPushButton* dust = button("findDust", tr("Find dust and scratches"), tr("Marks specks and thin lines. Correct the marks with the brush and the eraser"));
-    connect(dust, &QPushButton::clicked, this, [this] { change([this](Drawing& drawing) { drawing.dustSensitivity = m_sensitivity->value(); }); });
+    QPushButton* dust = button("findDust", tr("Find dust and scratches"),
+                               tr("Marks specks and thin lines. Correct the marks with the brush and the eraser"));
+    connect(dust, &QPushButton::clicked, this,
+            [this] { change([this](Drawing& drawing) { drawing.dustSensitivity = m_sensitivity->value(); }); });
     auto* menu = new QMenu(this);
-    menu->addAction(tr("Open a mask…"), this, [this] { askForFile(this, tr("Open a mask"), pictureFilter(), [this](const Path& file) { openMask(file); }); });
+    menu->addAction(tr("Open a mask…"), this, [this] {
+        askForFile(this, tr("Open a mask"), pictureFilter(), [this](const Path& file) { openMask(file); });
+    });
     menu->addAction(tr("Save the mask…"), this, &MaskTools::save);
     menu->addAction(tr("Clear the mask"), this, [this] { change([](Drawing& drawing) { drawing = {}; }); });
     QPushButton* more = button("maskMenu", tr("Mask"), tr("Open, save or clear the mask"));
@@ -90,8 +96,10 @@ void MaskTools::applyTo(DamageSettings& settings) const
     settings.dustSensitivity = m_drawn.dustSensitivity;
     settings.fillsTransparency = !m_source.holes.empty() && m_drawn.base.isSame(m_source.holes);
     if (m_mask.empty() && settings.kind.task == Task::Inpaint)
-        settings.missingInput = m_drawn.dustSensitivity ? tr("No dust was found. Raise the sensitivity, or paint over the damage.")
-                                                        : tr("Paint over what is to be filled in, find dust and scratches, or open a mask.");
+        settings.missingInput =
+            m_drawn.dustSensitivity
+                ? tr("No dust was found. Raise the sensitivity, or paint over the damage.")
+                : tr("Paint over what is to be filled in, find dust and scratches, or open a mask.");
 }
 
 std::optional<double> MaskTools::brush() const
@@ -130,12 +138,13 @@ void MaskTools::save()
         emit failed(tr("Nothing is marked, so there is no mask to save."));
         return;
     }
-    askWhereToSave(this, tr("Save the mask"), writablePictureFilter(), "mask.png", [this, mask = m_mask](const Path& file) {
-        m_files.submit([file, mask](const std::stop_token& /*stop*/) {
-            stageMask(file, mask).commit();
-            return [] {};
-        });
-    });
+    askWhereToSave(this, tr("Save the mask"), writablePictureFilter(), "mask.png",
+                   [this, mask = m_mask](const Path& file) {
+                       m_files.submit([file, mask](const std::stop_token& /*stop*/) {
+                           stageMask(file, mask).commit();
+                           return [] {};
+                       });
+                   });
 }
 
 void MaskTools::change(const std::function<void(Drawing&)>& edit, bool amendsLast)
@@ -151,17 +160,18 @@ void MaskTools::goTo(std::size_t step)
 {
     m_step = step;
     showState();
-    m_painter.submit([this, drawing = m_steps.at(step), picture = m_source.picture.pixels](const std::stop_token& /*stop*/) {
-        const std::optional<double> sensitivity = drawing.dustSensitivity;
-        if (sensitivity && (m_dust.sensitivity != sensitivity || !m_dust.picture.isSame(picture)))
-            m_dust = {picture, *sensitivity, findDust(picture, *sensitivity)};
-        const Image base = joinedMasks(drawing.base, sensitivity ? m_dust.mask : Image());
-        return [this, drawing, mask = paintedMask(base, picture.shape(), drawing.strokes)] {
-            m_drawn = drawing;
-            m_mask = mask;
-            emit edited();
-        };
-    });
+    m_painter.submit(
+        [this, drawing = m_steps.at(step), picture = m_source.picture.pixels](const std::stop_token& /*stop*/) {
+            const std::optional<double> sensitivity = drawing.dustSensitivity;
+            if (sensitivity && (m_dust.sensitivity != sensitivity || !m_dust.picture.isSame(picture)))
+                m_dust = {picture, *sensitivity, findDust(picture, *sensitivity)};
+            const Image base = joinedMasks(drawing.base, sensitivity ? m_dust.mask : Image());
+            return [this, drawing, mask = paintedMask(base, picture.shape(), drawing.strokes)] {
+                m_drawn = drawing;
+                m_mask = mask;
+                emit edited();
+            };
+        });
 }
 
 void MaskTools::showState()

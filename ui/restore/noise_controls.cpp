@@ -16,7 +16,8 @@ constexpr int automaticItem = 0;
 
 NoiseControls::NoiseControls(QWidget* parent)
     : QWidget(parent), m_kind(comboBox("noise", {tr("Automatic"), tr("Gaussian"), tr("Camera"), tr("Photons")})),
-      m_sigma(new NumberSlider(tr("Noise level σ"), {0, 100, false, 1})), m_peak(new NumberSlider(tr("Photons at white"), {1, 10'000, true}))
+      m_sigma(new NumberSlider(tr("Noise level σ"), {0, 100, false, 1})),
+      m_peak(new NumberSlider(tr("Photons at white"), {1, 10'000, true}))
 {
     m_kind->setToolTip(tr("Gaussian noise is alike everywhere. A camera's is blotchy, after its own processing.\n"
                           "Photon noise grows with the brightness, as in a microscope or a raw file."));
@@ -54,7 +55,8 @@ void NoiseControls::resetNumbers()
 {
     const bool estimated = !m_simulating && canEstimateNoise(m_task);
     m_found = {};
-    for (const auto& [slider, usual] : {std::pair{m_sigma, defaultSigma(m_task, chosen().value_or(NoiseModel::Gaussian))}, {m_peak, defaultPeak}}) {
+    for (const auto& [slider, usual] :
+         {std::pair{m_sigma, defaultSigma(m_task, chosen().value_or(NoiseModel::Gaussian))}, {m_peak, defaultPeak}}) {
         slider->offerAutomatic(estimated);
         slider->setValue(estimated ? std::nullopt : std::optional(usual));
     }
@@ -90,7 +92,9 @@ void NoiseControls::showRelevantRows()
 {
     const std::optional<NoiseModel> noise = chosen() ? chosen() : m_found.noise;
     const bool explained = !chosen() && noise;
-    m_kind->setItemText(automaticItem, explained ? tr("Automatic: %1").arg(m_kind->itemText(static_cast<int>(*noise) + 1)) : tr("Automatic"));
+    m_kind->setItemText(automaticItem, explained
+                                           ? tr("Automatic: %1").arg(m_kind->itemText(static_cast<int>(*noise) + 1))
+                                           : tr("Automatic"));
     m_kind->parentWidget()->setVisible(canEstimateNoise(m_task));
     m_peak->setVisible(noise == NoiseModel::Poisson && canEstimateNoise(m_task));
     const bool wide = m_task == Task::Denoise && noise.value_or(NoiseModel::Gaussian) == NoiseModel::Gaussian;

@@ -117,7 +117,9 @@ void PicturePanel::showSource()
     }
     const Picture& picture = m_source->picture;
     const QString depth = QStringList{tr("8-bit"), tr("16-bit"), tr("float")}.at(static_cast<int>(picture.depth));
-    const QString format = picture.sensor ? tr("camera raw") : depth + ' ' + QString::fromStdString(channelsText(picture.pixels.channels()));
+    const QString format = picture.sensor
+                               ? tr("camera raw")
+                               : depth + ' ' + QString::fromStdString(channelsText(picture.pixels.channels()));
     m_name->setText(m_name->fontMetrics().elidedText(m_source->name, Qt::ElideMiddle, std::max(m_name->width(), 240)));
     m_details->setText(tr("%1 × %2 · %3")
                            .arg(picture.pixels.width())

@@ -21,7 +21,8 @@ bool DamageSettings::sameProblem(const DamageSettings& other) const
 {
     Observation theirs = other.kind;
     if (!simulate) // what is said of the noise does not change the picture
-        std::tie(theirs.sigma, theirs.noise, theirs.peak, theirs.black) = std::tie(kind.sigma, kind.noise, kind.peak, kind.black);
+        std::tie(theirs.sigma, theirs.noise, theirs.peak, theirs.black) =
+            std::tie(kind.sigma, kind.noise, kind.peak, kind.black);
     const bool samePixels = !simulate || (options == other.options && generateKernel == other.generateKernel);
     return simulate == other.simulate && missingInput == other.missingInput && kind.isSame(theirs) && samePixels;
 }

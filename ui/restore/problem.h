@@ -32,7 +32,7 @@ struct DamageSettings {
     bool generateKernel = true; ///< When simulating a blur, and not reading its kernel from a file.
     bool fillsTransparency = false;
     std::optional<double> dustSensitivity{}; ///< If the mask has dust that was found.
-    QString missingInput{}; ///< What the user still has to supply before a run can start, or nothing.
+    QString missingInput{};                  ///< What the user still has to supply before a run can start, or nothing.
 
     /// Whether the two give the same damaged picture and task, so that an iterate of one suits the other.
     [[nodiscard]] bool sameProblem(const DamageSettings& other) const;

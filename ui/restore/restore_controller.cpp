@@ -2,7 +2,8 @@
 
 namespace priorscope::ui {
 
-RestoreController::RestoreController(std::function<QPointF()> focus, QObject* parent) : RunControl(parent), m_focus(std::move(focus))
+RestoreController::RestoreController(std::function<QPointF()> focus, QObject* parent)
+    : RunControl(parent), m_focus(std::move(focus))
 {
     connect(&m_worker, &Worker::failed, this, [this](const QString& message) {
         setState(State::Failed);

@@ -21,6 +21,12 @@ public:
     /// A run that is paused or stopped waits for run() or step().
     void change(const DamageSettings& damage, const RestoreOptions& options);
 
+    /// Calls `done` once the solver's thread has nothing left to do. Any run is stopped.
+    void whenIdle(const std::function<void()>& done)
+    {
+        m_worker.submit([done](const std::stop_token& /*stop*/) { return done; });
+    }
+
     /// Null until the first picture is ready.
     [[nodiscard]] std::shared_ptr<const Problem> problem() const { return m_ready; }
     /// Of the run that last finished.

@@ -37,7 +37,8 @@ RestoreWorkspace::RestoreWorkspace(PriorLibrary& library, QWidget* parent)
       m_viewer(new Viewer), m_viewBar(new ViewBar(*m_viewer)), m_banner(new Banner),
       m_transport(new TransportBar(m_controller)), m_plots(new PlotPanel),
       m_save(button("save", tr("Save…"), tr("Saves the layer that is shown"))),
-      m_useAsInput(button("useAsInput", tr("Use as input"), tr("Makes this result the picture to restore, for another kind of damage")))
+      m_useAsInput(button("useAsInput", tr("Use as input"),
+                          tr("Makes this result the picture to restore, for another kind of damage")))
 {
     auto* middle = new QVBoxLayout;
     middle->addWidget(m_viewBar);
@@ -63,7 +64,8 @@ QWidget* RestoreWorkspace::buildSidebar()
 {
     m_save->setEnabled(false);
     m_useAsInput->setEnabled(false);
-    QPushButton* uncertainty = button("uncertainty", tr("How certain is this?"), tr("Samples the posterior, and shows where the restored picture can be trusted"));
+    QPushButton* uncertainty = button("uncertainty", tr("How certain is this?"),
+                                      tr("Samples the posterior, and shows where the restored picture can be trusted"));
     QPushButton* compare = button("compare", tr("Compare"), tr("Runs several priors on this problem, side by side"));
     QPushButton* batch = button("batch", tr("Batch…"), tr("Applies these settings to a folder of pictures"));
     connect(uncertainty, &QPushButton::clicked, this, &RestoreWorkspace::uncertaintyRequested);
@@ -92,17 +94,19 @@ void RestoreWorkspace::connectParts()
     });
 
     connect(&m_controller, &RestoreController::progressed, this, &RestoreWorkspace::refresh);
-    connect(&m_controller, &RestoreController::stateChanged, this, [this] { emit statusChanged(statusOf(m_controller)); });
+    connect(&m_controller, &RestoreController::stateChanged, this,
+            [this] { emit statusChanged(statusOf(m_controller)); });
     connect(m_viewBar, &ViewBar::layersChanged, this, &RestoreWorkspace::refresh);
     connect(m_transport, &TransportBar::scrubbed, this, &RestoreWorkspace::showIteration);
     connect(m_plots, &PlotPanel::picked, this, &RestoreWorkspace::showIteration);
     connect(m_transport, &TransportBar::resumed, this, [this] { showIteration(std::nullopt); });
 
-    connect(m_pictures, &PicturePanel::failed, m_banner, &Banner::showFailure);
-    connect(m_damage, &DamagePanel::failed, m_banner, &Banner::showFailure);
-    connect(&m_controller, &RestoreController::failed, m_banner, &Banner::showFailure);
-    connect(&m_rendering, &Worker::failed, m_banner, &Banner::showFailure);
-    connect(&m_saving, &Worker::failed, m_banner, &Banner::showFailure);
+    connect(this, &RestoreWorkspace::failed, m_banner, &Banner::showFailure);
+    connect(m_pictures, &PicturePanel::failed, this, &RestoreWorkspace::failed);
+    connect(m_damage, &DamagePanel::failed, this, &RestoreWorkspace::failed);
+    connect(&m_controller, &RestoreController::failed, this, &RestoreWorkspace::failed);
+    connect(&m_rendering, &Worker::failed, this, &RestoreWorkspace::failed);
+    connect(&m_saving, &Worker::failed, this, &RestoreWorkspace::failed);
 }
 
 QList<QAction*> RestoreWorkspace::runActions() const
@@ -140,8 +144,10 @@ std::optional<RestoreRequest> RestoreWorkspace::request() const
     if (!problem || !problem->damage.missingInput.isEmpty())
         return std::nullopt;
     const DamageSettings now = m_damage->settings();
-    RestoreRequest request = problem->request(now.sameProblem(problem->damage) ? now : problem->damage, m_solver->options());
-    if (const std::optional<Frame> newest = problem->timeline.newest(); newest && request.observation.task == Task::Deblur)
+    RestoreRequest request =
+        problem->request(now.sameProblem(problem->damage) ? now : problem->damage, m_solver->options());
+    if (const std::optional<Frame> newest = problem->timeline.newest();
+        newest && request.observation.task == Task::Deblur)
         request.observation.kernel = newest->settings.observation.kernel; // which may have taken seconds to find
     return request;
 }
@@ -187,7 +193,9 @@ void RestoreWorkspace::applySettings()
 void RestoreWorkspace::prepareRun()
 {
     const DamageSettings damage = m_damage->settings();
-    const Task task = damage.simulate || !damage.missingInput.isEmpty() ? damage.kind.task : solvedAs(m_source.picture.observed(damage.kind));
+    const Task task = damage.simulate || !damage.missingInput.isEmpty()
+                          ? damage.kind.task
+                          : solvedAs(m_source.picture.observed(damage.kind));
     m_solver->prepareFor(task, task == Task::Demosaic ? 3 : m_source.picture.pixels.channels(), damage.simulate);
     m_viewer->setBrush(m_damage->brush());
     m_scrubbedTo.reset();
@@ -209,7 +217,8 @@ void RestoreWorkspace::showIteration(std::optional<int> iteration)
 std::vector<Frame> RestoreWorkspace::shownFrames(const Problem& problem) const
 {
     std::vector<Frame> frames = m_scrubbedTo ? std::vector<Frame>() : problem.timeline.patches();
-    if (const std::optional<Frame> followed = problem.timeline.frameNear(m_scrubbedTo.value_or(std::numeric_limits<int>::max()))) {
+    if (const std::optional<Frame> followed =
+            problem.timeline.frameNear(m_scrubbedTo.value_or(std::numeric_limits<int>::max()))) {
         if (followed->done == 1 && followed->area == Area::of(problem.damaged.shape()))
             std::erase_if(frames, [](const Frame& frame) { return frame.role == Frame::Role::Part; });
         frames.insert(frames.begin(), *followed);
@@ -226,7 +235,8 @@ void RestoreWorkspace::refresh()
     const int last = records.empty() ? 0 : records.back().index;
     const std::vector<Frame> frames = shownFrames(*problem);
     const int shown = frames.empty() ? 0 : std::min(frames.front().record.index, last);
-    if (const std::optional<Frame> newest = problem->timeline.newest(); newest && problem->damage.sameProblem(m_damage->settings())) {
+    if (const std::optional<Frame> newest = problem->timeline.newest();
+        newest && problem->damage.sameProblem(m_damage->settings())) {
         m_solver->showSettings(newest->settings);
         m_damage->showDiagnosis(newest->settings.observation);
     }
@@ -240,11 +250,12 @@ void RestoreWorkspace::refresh()
                         otherLayer = m_viewBar->otherLayer()](const std::stop_token& /*stop*/) {
         const Slide slide = m_renderer.render(layer, *problem, frames, erasing);
         const Slide other = otherLayer ? m_renderer.render(*otherLayer, *problem, frames, erasing) : Slide();
-        return [this, problem, slide, other] {
+        return [this, problem, frames, slide, other] {
             auto old = std::tuple{m_viewer->shown(), m_viewer->other(), std::exchange(m_shownProblem, problem)};
             m_viewer->setSlides(slide, other);
             m_disposal.dispose(std::move(old));
             m_save->setEnabled(true);
+            emit displayed(frames);
         };
     });
 }
@@ -255,7 +266,8 @@ void RestoreWorkspace::sweep()
     if (const std::optional<Frame> newest = problem ? problem->timeline.newest() : std::nullopt) {
         const bool waits = m_controller.state() == RunControl::State::Running;
         m_controller.pause();
-        auto* dialog = new SweepDialog(problem, newest->settings, m_solver->options(), m_viewer->view().centre.toPoint(), this);
+        auto* dialog =
+            new SweepDialog(problem, newest->settings, m_solver->options(), m_viewer->view().centre.toPoint(), this);
         connect(dialog, &SweepDialog::picked, m_solver, &SolverPanel::setLambda);
         connect(dialog, &QDialog::finished, this, [this, waits](int result) {
             if (m_controller.state() == RunControl::State::Paused && (waits || result == QDialog::Accepted))
@@ -273,9 +285,11 @@ void RestoreWorkspace::useAsInput()
     m_damage->forgetChoice();
     m_pictures->load([problem, frames = shownFrames(*problem)] {
         std::vector<std::pair<Area, Image>> pieces(frames.size());
-        std::ranges::transform(frames, pieces.begin(), [](const Frame& frame) { return std::pair{frame.area, frame.picture}; });
+        std::ranges::transform(frames, pieces.begin(),
+                               [](const Frame& frame) { return std::pair{frame.area, frame.picture}; });
         const Source& old = problem->source;
-        return makeSource(problem->pictureOf(pasted(problem->damaged, pieces), true), tr("%1, restored").arg(old.name), {}, old.file);
+        return makeSource(problem->pictureOf(pasted(problem->damaged, pieces), true), tr("%1, restored").arg(old.name),
+                          {}, old.file);
     });
 }
 
@@ -283,7 +297,8 @@ void RestoreWorkspace::restoreFolder()
 {
     DamageSettings damage = m_damage->settings();
     if (damage.simulate) {
-        m_banner->showNotice(tr("A batch is for pictures that are damaged already. Open one of them, and set it up first."));
+        m_banner->showNotice(
+            tr("A batch is for pictures that are damaged already. Open one of them, and set it up first."));
         return;
     }
     if (damage.dustSensitivity || damage.fillsTransparency) {
@@ -304,7 +319,8 @@ void RestoreWorkspace::browseToSave()
     if (!m_shownProblem)
         return;
     const Slide slide = m_viewer->shown();
-    askWhereToSave(this, tr("Save the picture that is shown"), writablePictureFilter(), suggestedFile(m_shownProblem->source, slide.title),
+    askWhereToSave(this, tr("Save the picture that is shown"), writablePictureFilter(),
+                   suggestedFile(m_shownProblem->source, slide.title),
                    [this, slide, problem = m_shownProblem](const Path& file) { save(file, slide, problem); });
 }
 
@@ -326,7 +342,9 @@ void RestoreWorkspace::copyShown()
 {
     if (m_shownProblem)
         m_saving.submit([slide = m_viewer->shown()](const std::stop_token& /*stop*/) {
-            return [image = toQImage(slide.scale().render(slide.values()))] { QApplication::clipboard()->setImage(image); };
+            return [image = toQImage(slide.scale().render(slide.values()))] {
+                QApplication::clipboard()->setImage(image);
+            };
         });
 }
 

@@ -49,6 +49,9 @@ signals:
     void uncertaintyRequested();
     void comparisonRequested();
     void saved(const QString& file);
+    /// The viewer has been given these.
+    void displayed(const std::vector<priorscope::Frame>& frames);
+    void failed(const QString& message);
 
 private:
     QWidget* buildSidebar();

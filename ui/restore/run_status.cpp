@@ -22,7 +22,8 @@ QString statusOf(const RestoreController& controller)
     const bool inParts = !patches.empty() && patches.back().role == Frame::Role::Part;
     const std::optional<Frame> newest = inParts ? patches.back() : problem->timeline.newest();
     if (!newest)
-        return state == State::Running && needsKernel(problem->observation) ? QObject::tr("Estimating the blur…") : status;
+        return state == State::Running && needsKernel(problem->observation) ? QObject::tr("Estimating the blur…")
+                                                                            : status;
     const double seconds = newest->record.seconds;
     if (newest->record.scale > 0 && !inParts)
         status += QObject::tr(" · prior's noise scale %1").arg(newest->record.scale, 0, 'f', 1);

@@ -12,7 +12,8 @@ class SweepDialog : public QDialog {
     Q_OBJECT
 public:
     /// `settings` are those of a run on `problem`, and `centre` is a pixel of its restored picture.
-    SweepDialog(std::shared_ptr<const Problem> problem, const RunSettings& settings, const RestoreOptions& options, QPoint centre, QWidget* parent);
+    SweepDialog(std::shared_ptr<const Problem> problem, const RunSettings& settings, const RestoreOptions& options,
+                QPoint centre, QWidget* parent);
 
 signals:
     /// Nothing for the automatic value.

@@ -147,13 +147,15 @@ void Viewer::paintEvent(QPaintEvent* /*event*/)
         painter.setClipRect(pane.area);
         paintImage(painter, pane.slide->image, m_view, pane.area, pane.middle);
         for (const Patch& patch : pane.slide->patches)
-            paintImage(painter, patch.image, {m_view.centre - QPointF(patch.area.left, patch.area.top), m_view.zoom}, pane.area, pane.middle);
+            paintImage(painter, patch.image, {m_view.centre - QPointF(patch.area.left, patch.area.top), m_view.zoom},
+                       pane.area, pane.middle);
         if (m_brush && !m_stroke.isEmpty())
             paintStroke(painter, m_stroke, *m_brush, m_view, pane.middle);
         if (!m_line.isNull())
             paintLine(painter, QLineF(m_view.toPane(m_line.p1()), m_view.toPane(m_line.p2())).translated(pane.middle));
         const QString& note = pane.slide->note;
-        paintCaption(painter, pane.slide->title + (note.isEmpty() ? "" : ": " + note), pane.slide->scale(), pane.area, rightOfWipe);
+        paintCaption(painter, pane.slide->title + (note.isEmpty() ? "" : ": " + note), pane.slide->scale(), pane.area,
+                     rightOfWipe);
     }
     painter.setClipping(false);
     if (m_brush && m_cursor && !onWipeHandle(*m_cursor))

@@ -89,13 +89,15 @@ void paintWipeHandle(QPainter& painter, double x, double height)
         painter.drawPolyline(QPolygonF({{3 * side, -4}, {7 * side, 0}, {3 * side, 4}}).translated(centre));
 }
 
-void paintStroke(QPainter& painter, const QPolygonF& corners, double diameter, const ViewTransform& view, QPointF middle)
+void paintStroke(QPainter& painter, const QPolygonF& corners, double diameter, const ViewTransform& view,
+                 QPointF middle)
 {
     QPainterPath path(view.toPane(corners.front()) + QPointF(0.01, 0)); // a click leaves a dot
     for (const QPointF corner : corners)
         path.lineTo(view.toPane(corner));
     painter.setRenderHint(QPainter::Antialiasing);
-    painter.strokePath(path.translated(middle), QPen(QColor(255, 255, 255, 140), diameter * view.zoom, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
+    painter.strokePath(path.translated(middle), QPen(QColor(255, 255, 255, 140), diameter * view.zoom, Qt::SolidLine,
+                                                     Qt::RoundCap, Qt::RoundJoin));
 }
 
 void paintBrush(QPainter& painter, QPointF centre, double diameter)

@@ -19,7 +19,8 @@ void paintCaption(QPainter& painter, const QString& title, const ColourScale& sc
 void paintWipeHandle(QPainter& painter, double x, double height);
 
 /// `corners` and `diameter` are in the picture's pixels.
-void paintStroke(QPainter& painter, const QPolygonF& corners, double diameter, const ViewTransform& view, QPointF middle);
+void paintStroke(QPainter& painter, const QPolygonF& corners, double diameter, const ViewTransform& view,
+                 QPointF middle);
 void paintBrush(QPainter& painter, QPointF centre, double diameter);
 
 /// With a handle at each end. The first is hollow.

@@ -24,7 +24,7 @@ QCPGraph* graphOf(const QCustomPlot& plot, std::size_t curve, int part = graphsP
 void fitMargins(const QCustomPlot& plot)
 {
     plot.axisRect()->setAutoMargins(QCP::msBottom);
-    plot.axisRect()->setMargins({plot.fontMetrics().horizontalAdvance("0.0001"), 8, 8, 0});
+    plot.axisRect()->setMargins({plot.fontMetrics().horizontalAdvance("1000000"), 8, 8, 0});
 }
 
 } // namespace

@@ -78,7 +78,7 @@ QWidget* rowOf(const std::vector<QWidget*>& widgets)
     row->setContentsMargins(0, 0, 0, 0);
     row->setSpacing(6);
     for (QWidget* widget : widgets) {
-        widget->setMinimumWidth(1);
+        widget->setMinimumWidth(std::max(widget->minimumWidth(), 1)); // or its text would widen the sidebar
         row->addWidget(widget);
     }
     return group;
