@@ -3,6 +3,7 @@
 #include "engine/base/tensor_image.h"
 #include "engine/restore/blind_kernel.h"
 #include "engine/restore/camera_level.h"
+#include "engine/restore/camera_noise.h"
 #include "engine/restore/noise_level.h"
 #include "engine/restore/plan.h"
 #include "engine/restore/smooth_fill.h"
@@ -55,6 +56,16 @@ Image withoutHoles(const Observation& observation)
     return toImage(smoothFill(toTensor(observation.image), toTensor(observation.mask).eq(0)));
 }
 
+/// Whether the finest noise is clearly stronger in the brightness than in the colours.
+bool isMostlyGrey(const Image& evidence)
+{
+    constexpr double clearly = 1.35;
+    if (evidence.channels() != 3)
+        return false;
+    const Image opponent = toImage(toOpponent(toTensor(evidence)));
+    return estimateNoiseLevel(opponent.channelRange(0, 1)) > clearly * estimateNoiseLevel(opponent.channelRange(1, 2));
+}
+
 void takePhotons(Observation& observation, const PhotonNoise& noise)
 {
     observation.noise = NoiseModel::Poisson;
@@ -101,10 +112,13 @@ void estimateNoise(Observation& observation, const ComputeOptions& compute, cons
         return;
     }
     if (open || observation.noise == NoiseModel::Camera) {
+        // Noise that the channels share is a camera's too, however fine it is.
+        constexpr double comparable = 0.7;
+        const double least = open ? white * (isMostlyGrey(evidence) ? comparable : clearlyCorrelated) : 0;
         double level = estimateCorrelatedNoise(evidence);
-        if (observation.task != Task::Demosaic && (!open || level > clearlyCorrelated * white))
+        if (observation.task != Task::Demosaic && level > least)
             level = confirmCameraLevel(withoutHoles(sample), level, compute, stop);
-        if (!open || level > clearlyCorrelated * white) {
+        if (!open || level > least) {
             observation.noise = NoiseModel::Camera;
             observation.sigma = level;
             return;

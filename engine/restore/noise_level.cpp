@@ -162,6 +162,7 @@ double estimateCorrelatedNoise(const Image& image)
 {
     constexpr std::int64_t side = 16;
     constexpr std::int64_t octaves = 4;
+    constexpr std::int64_t tones = 7;
     if (std::min(image.height(), image.width()) < 2 * side)
         return estimateNoiseLevel(image);
     Patches patches(image, side, 8000, true);
@@ -174,18 +175,26 @@ double estimateCorrelatedNoise(const Image& image)
 
     // The first row and column hold the picture's slopes. The rest is split like a chessboard, to choose and to
     // measure.
-    double variance = 0;
-    for (const int half : {0, 1}) {
-        const auto densities = [&, down = down, across = across](int parity) {
-            const at::Tensor used = bands.mul(down.mul(across).gt(0)).mul(down.add(across).remainder(2).eq(parity));
-            return power.matmul(used.div(used.sum(1, true)).t());
-        };
-        const at::Tensor choosing = densities(half);
-        const at::Tensor loudness = choosing.div(choosing.quantile(0.2, 0).clamp_min(1e-12)).sum({1, 2});
-        const at::Tensor measured = densities(1 - half).index_select(0, quietest(loudness, 12, 30)).mean(0);
-        variance += measured.mv(bands.mean(1)).mean().item<double>() / 2;
+    const auto densities = [&, down = down, across = across](int parity) {
+        const at::Tensor used = bands.mul(down.mul(across).gt(0)).mul(down.add(across).remainder(2).eq(parity));
+        return power.matmul(used.div(used.sum(1, true)).t());
+    };
+    const std::array halves{densities(0), densities(1)};
+    // Highlights and deep shadows are much quieter than the rest, so each range of brightness is measured on its own.
+    std::vector<double> levels;
+    for (const at::Tensor& tone : power.select(2, 0).select(1, 0).argsort().chunk(tones)) {
+        double variance = 0;
+        for (const std::size_t half : {0U, 1U}) {
+            const at::Tensor choosing = halves.at(half).index_select(0, tone);
+            const at::Tensor loudness = choosing.div(choosing.quantile(0.2, 0).clamp_min(1e-12)).sum({1, 2});
+            const at::Tensor measured =
+                halves.at(1 - half).index_select(0, tone.take(quietest(loudness, 12, 20))).mean(0);
+            variance += measured.mv(bands.mean(1)).mean().item<double>() / 2;
+        }
+        levels.push_back(greyLevels * std::sqrt(variance));
     }
-    return greyLevels * std::sqrt(variance);
+    std::ranges::sort(levels);
+    return levels[levels.size() * 3 / 5];
 }
 
 PhotonFit estimatePhotonNoise(const Image& image)

@@ -14,8 +14,8 @@ double estimateNoiseLevel(const Image& image);
 /// The same from the frequencies just below those that it measures. For white noise the two agree.
 double estimateMiddleNoise(const Image& image);
 
-/// The root mean square of noise of any spectrum, 0..255, added up over three octaves. A picture that has no smooth
-/// part reads too high.
+/// The root mean square of noise of any spectrum, 0..255, added up over three octaves, at a typical
+/// brightness. A picture with few smooth parts reads too high.
 double estimateCorrelatedNoise(const Image& image);
 
 struct PhotonFit {

@@ -74,16 +74,11 @@ Part Partition::partFor(const Area& own) const
 
 std::vector<Area> Partition::tiles() const
 {
-    constexpr int largestWhole = 1536;
-    constexpr int longestWhole = 4096;
     constexpr int usualSide = 768;
-    const Area restored = m_whole.scaled(m_factor);
-    const bool fits = restored.pixels() <= std::pow(m_tile.value_or(largestWhole), 2)
-                      && std::max(restored.height, restored.width) <= std::max(longestWhole, m_tile.value_or(0));
-    if (fits || !m_plan->divisible)
+    if (fitsWhole(restoredShape(*m_observation), m_tile) || !m_plan->divisible)
         return {m_whole};
     // A wide blur needs wide margins, which would be most of a small tile.
-    const int side = m_tile.value_or(std::clamp(24 * m_margin, usualSide, largestWhole)) / m_factor;
+    const int side = m_tile.value_or(std::clamp(24 * m_margin, usualSide, largestWholeSide)) / m_factor;
     const int own = std::max(side - (2 * m_margin), side / 2);
     std::vector<Area> areas;
     for (const auto& [top, height] : piecesOf(m_whole.height, own)) {

@@ -16,8 +16,9 @@ struct Schedule {
 class Planner {
 public:
     Planner(Solver solver, Task task, const Observation& observation, double sigma, const RestoreOptions& options)
-        : m_task(task),
-          m_hasMargin(task == Task::Deblur && (observation.boundary == Boundary::Unknown || !observation.mask.empty())),
+        : m_task(task), m_hasMargin(task == Task::Deblur
+                                    && (observation.boundary == Boundary::Unknown || !observation.mask.empty()
+                                        || !fitsWhole(observation.image.shape(), options.tile))),
           m_blurSize(std::min(std::max(observation.kernel.height(), observation.kernel.width()), 60)),
           m_sigma(std::max(sigma, leastSigma)), m_options(options)
     {
@@ -245,6 +246,13 @@ std::vector<Solver> solversFor(PriorFamily family, Task task)
         return {denoisesInOneStep(family) ? OneStep : Unrolled, ProximalGradient, Accelerated};
     return denoisesInOneStep(family) ? std::vector{Accelerated, ProximalGradient}
                                      : std::vector{ProximalGradient, Accelerated};
+}
+
+bool fitsWhole(const Shape& restored, std::optional<int> tile)
+{
+    constexpr int longestSide = 4096;
+    return static_cast<double>(restored.pixels()) <= std::pow(tile.value_or(largestWholeSide), 2)
+           && std::max(restored.height, restored.width) <= std::max(longestSide, tile.value_or(0));
 }
 
 Plan makePlan(const PriorTraits& prior, const Observation& observation, double sigma, const RestoreOptions& options)

@@ -44,6 +44,9 @@ TEST(Diagnosis, TellsTheKindsOfNoiseApart)
     EXPECT_EQ(photons.noise, NoiseModel::Poisson);
     EXPECT_NEAR(photons.peak.value_or(0), 40, 4);
 
+    const at::Tensor alike = Random(1).normal({1, 1, 200, 240}).mul(0.04).add(Random(2).normal({1, 3, 200, 240}), 0.02);
+    EXPECT_EQ(diagnosed({toImage(toTensor(clean).add(alike))}).noise, NoiseModel::Camera);
+
     const Image blotchy = degrade({.image = clean, .noise = NoiseModel::Camera}, {}).image;
     const Observation camera = diagnosed({blotchy});
     const double actual = greyLevels * std::pow(10, -psnr(blotchy, clean) / 20);
@@ -159,10 +162,7 @@ TEST_F(Parts, GiveTheResultOfTheWholeForEveryTask)
 {
     for (const Task task : {Task::Denoise, Task::Impulse, Task::Inpaint, Task::Deblur, Task::Upscale, Task::Demosaic}) {
         SCOPED_TRACE(nameOf(task));
-        const Observation kind{.image = withChannels(clean, task == Task::Demosaic ? 3 : 1),
-                               .task = task,
-                               .boundary = Boundary::Periodic,
-                               .factor = 3};
+        const Observation kind{.image = withChannels(clean, task == Task::Demosaic ? 3 : 1), .task = task, .factor = 3};
         const Observation seen = degrade(kind, {.probability = {}, .blurSize = 7});
         const RestoreSummary whole = restore(seen, {});
         const RestoreSummary tiled = restore(seen, 160);
@@ -171,6 +171,12 @@ TEST_F(Parts, GiveTheResultOfTheWholeForEveryTask)
         EXPECT_NEAR(psnr(tiled.picture, groundTruth(kind)), psnr(whole.picture, groundTruth(kind)), 0.05);
         EXPECT_GT(psnr(tiled.picture, whole.picture), task == Task::Deblur ? 44 : 58);
     }
+}
+
+TEST_F(Parts, SeeRoundTheBordersOfAPeriodicBlur)
+{
+    const Observation seen = degrade({.image = clean, .task = Task::Deblur, .boundary = Boundary::Periodic}, {});
+    EXPECT_NEAR(psnr(restore(seen, 160).picture, clean), psnr(restore(seen, {}).picture, clean), 0.2);
 }
 
 TEST_F(Parts, SmallHolesAreFilledFromTheirSurroundingsAlone)

@@ -258,7 +258,7 @@ TEST_F(Trainer, EveryShippedPriorHasTheRecipeThatMadeIt)
         EXPECT_EQ(readPrior(entry.path()).provenance.at("steps"), recipe.at("steps").dump());
         ++count;
     }
-    EXPECT_EQ(count, 26);
+    EXPECT_EQ(count, 30);
 }
 
 TEST_F(Trainer, EveryObjectiveTrainsOnAGpu)

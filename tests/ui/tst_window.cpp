@@ -392,7 +392,7 @@ private slots:
         writePicture(m_folder / "huge.ppm", {degrade({makeTestScene({3, 1500, 2400})}, {}).image});
         openFile(m_folder / "huge.ppm");
         const Slide& slide = workspace().viewer().shown();
-        AWAIT(slide.patches.size() >= 2);
+        AWAIT(slide.patches.size() >= 3);
         workspace().controller().stop();
         QVERIFY(slide.patches.front().area.pixels() < 300 * 300);
         QVERIFY(slide.patches.size() < 12);
