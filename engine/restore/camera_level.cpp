@@ -10,21 +10,24 @@ namespace priorscope {
 
 double confirmCameraLevel(const Image& image, double level, const ComputeOptions& compute, const std::stop_token& stop)
 {
-    constexpr int rounds = 2;
-    constexpr double negligible = 0.1;
+    constexpr int mostRounds = 3;
+    constexpr double harmless = 4; // a clean picture loses little at such a level, so one look is enough
+    constexpr double settled = 0.95;
     // Only in smooth places is all of the noise removed, and those are where the most is.
-    constexpr double amongBlocks = 0.78;
-    constexpr double margin = 1.03;
+    constexpr double amongBlocks = 0.9;
+    constexpr double margin = 1.08;
     const std::optional<std::string> judge = cameraVariantOf(PriorChoice().name, image.channels());
     if (!judge)
         return level;
     const at::Tensor samples = squaresOf(image, 80, 4).flatten(0, 1).contiguous().to(activate(compute));
     const Prior prior = Prior::load({*judge}, image.channels(), compute);
-    const double most = 0.95 * level;
-    for (int round = 0; round < rounds && level > negligible; ++round) {
+    level *= 0.95;
+    for (int round = 0; round < mostRounds && level > (round == 0 ? 0.1 : harmless); ++round) {
         const at::Tensor removed = prior.at(level)->evaluate(samples, {.stop = stop}).gradient;
         const at::Tensor power = at::avg_pool2d(removed.square().mean(1, true), 16, 16, 0, true);
-        level = std::min(most, margin * greyLevels * std::sqrt(power.flatten().quantile(amongBlocks).item<double>()));
+        const double found = margin * greyLevels * std::sqrt(power.flatten().quantile(amongBlocks).item<double>());
+        if (const double told = std::exchange(level, std::min(level, found)); found > settled * told)
+            break;
     }
     return level;
 }

@@ -66,6 +66,19 @@ bool isMostlyGrey(const Image& evidence)
     return estimateNoiseLevel(opponent.channelRange(0, 1)) > clearly * estimateNoiseLevel(opponent.channelRange(1, 2));
 }
 
+/// A camera that records colours has noise in them too, while gravel or grass varies mostly in brightness.
+double mostCameraNoiseIn(const Image& evidence)
+{
+    constexpr double mostBeyondColour = 4;
+    constexpr double leastColour = 0.02; // a toned print has its grain in the brightness alone
+    if (evidence.channels() != 3)
+        return std::numeric_limits<double>::infinity();
+    const at::Tensor colours = toOpponent(toTensor(evidence)).narrow(1, 1, 2);
+    const auto variety = colours.sub(colours.nanmean({2, 3}, true)).square().nanmean().sqrt().item<double>();
+    return variety < leastColour ? std::numeric_limits<double>::infinity()
+                                 : mostBeyondColour * estimateCorrelatedNoise(toImage(colours));
+}
+
 void takePhotons(Observation& observation, const PhotonNoise& noise)
 {
     observation.noise = NoiseModel::Poisson;
@@ -90,7 +103,7 @@ void estimateNoiseUnderBlur(Observation& observation, const Image& evidence, dou
 
 void estimateNoise(Observation& observation, const ComputeOptions& compute, const std::stop_token& stop)
 {
-    constexpr double clearlyCorrelated = 1.3;
+    constexpr double clearlyCorrelated = 1.4;
     const Observation sample = sampleOf(observation);
     const Image evidence = evidenceOf(sample);
     if (observation.noise == NoiseModel::Poisson) {
@@ -115,7 +128,7 @@ void estimateNoise(Observation& observation, const ComputeOptions& compute, cons
         // Noise that the channels share is a camera's too, however fine it is.
         constexpr double comparable = 0.7;
         const double least = open ? white * (isMostlyGrey(evidence) ? comparable : clearlyCorrelated) : 0;
-        double level = estimateCorrelatedNoise(evidence);
+        double level = std::min(estimateCorrelatedNoise(evidence), mostCameraNoiseIn(evidence));
         if (observation.task != Task::Demosaic && level > least)
             level = confirmCameraLevel(withoutHoles(sample), level, compute, stop);
         if (!open || level > least) {
@@ -129,22 +142,36 @@ void estimateNoise(Observation& observation, const ComputeOptions& compute, cons
 
 } // namespace
 
-Observation diagnosed(Observation observation, const ComputeOptions& compute, const std::stop_token& stop)
+Observation diagnosed(Observation observation, const ComputeOptions& compute, const std::stop_token& stop,
+                      const Image& estimatedKernel)
 {
     requireFitting(observation);
     activate(compute);
+    const bool blind = needsKernel(observation);
+    if (blind) {
+        observation.kernel = estimatedKernel.empty() ? estimateKernel(observation.image, observation.mask,
+                                                                      observation.longestBlur, compute, stop)
+                                                     : estimatedKernel;
+        if (observation.kernel.values().size() == 1)
+            observation.task = Task::Denoise;
+    }
     if (observation.peak && !observation.noise)
         observation.noise = NoiseModel::Poisson;
     const bool open = observation.noise == NoiseModel::Poisson
                           ? !observation.peak
                           : !observation.sigma && (observation.noise || canEstimateNoise(observation.task));
-    if (needsKernel(observation))
-        observation.kernel =
-            estimateKernel(observation.image, observation.mask, observation.longestBlur, compute, stop);
     if (open)
         estimateNoise(observation, compute, stop);
     observation.noise = observation.noise.value_or(NoiseModel::Gaussian);
     observation.sigma = observation.sigma.value_or(0);
+    if (blind && open && observation.task == Task::Deblur) {
+        // An estimated kernel's error acts as noise that grows with the contrast, and would ring if it were ignored.
+        constexpr double errorPerContrast = 0.04;
+        const double error =
+            errorPerContrast * greyLevels * toTensor(excerptOf(observation.image)).std().item<double>();
+        observation.sigma = std::hypot(observation.sigma.value_or(0),
+                                       error / (observation.noise == NoiseModel::Camera ? whiteForCamera : 1));
+    }
     return observation;
 }
 

@@ -6,8 +6,11 @@
 namespace priorscope {
 
 /// The observation with all that it left open estimated: the kind of noise, its numbers, and a blur's kernel. A level
-/// that is given alone is that of Gaussian noise. Throws an Error if the picture is too flat or too small to tell.
-Observation diagnosed(Observation observation, const ComputeOptions& compute = {}, const std::stop_token& stop = {});
+/// that is given alone is that of Gaussian noise. A picture that is found to be sharp gets the task denoise.
+/// Throws an Error if the picture is too flat or too small to tell.
+/// `estimatedKernel` is what an earlier call found for this blur, or empty.
+Observation diagnosed(Observation observation, const ComputeOptions& compute = {}, const std::stop_token& stop = {},
+                      const Image& estimatedKernel = {});
 
 inline bool needsKernel(const Observation& observation)
 {

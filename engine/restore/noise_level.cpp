@@ -194,7 +194,7 @@ double estimateCorrelatedNoise(const Image& image)
         levels.push_back(greyLevels * std::sqrt(variance));
     }
     std::ranges::sort(levels);
-    return levels[levels.size() * 3 / 5];
+    return levels[levels.size() / 2];
 }
 
 PhotonFit estimatePhotonNoise(const Image& image)

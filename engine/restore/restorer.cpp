@@ -51,20 +51,18 @@ struct Restorer::Memory {
     WarmStart warm;
     Area warmArea;
 
-    const Observation& diagnosis(Observation given, const ComputeOptions& compute, const std::stop_token& stop)
+    const Observation& diagnosis(const Observation& given, const ComputeOptions& compute, const std::stop_token& stop)
     {
-        if (needsKernel(given)) {
-            // The estimate takes seconds, and does not depend on what is said of the noise.
+        return diagnoses.from(given, [&] {
+            // A kernel's estimate takes seconds, and does not depend on what is said of the noise.
             const Observation blur{.image = given.image,
                                    .task = Task::Deblur,
                                    .sigma = 0,
                                    .mask = given.mask,
                                    .longestBlur = given.longestBlur};
-            given.kernel = kernels.from(blur, [&] { return diagnosed(blur, compute, stop).kernel; });
-            if (given.kernel.values().size() == 1) // it was found to be sharp
-                given.task = Task::Denoise;
-        }
-        return diagnoses.from(given, [&] { return diagnosed(given, compute, stop); });
+            const auto estimate = [&] { return diagnosed(blur, compute, stop).kernel; };
+            return diagnosed(given, compute, stop, needsKernel(given) ? kernels.from(blur, estimate) : Image());
+        });
     }
 };
 

@@ -200,7 +200,7 @@ TEST_F(Cli, ABatchNamesABadFileAndCarriesOn)
     EXPECT_EQ(outcome.status, 1);
     EXPECT_CONTAINS(outcome.err, "a.png");
     EXPECT_TRUE(fs::exists(folder / "out/b.png"));
-    expectFailure("restore in in/.", 2, "originals would be lost");
+    expectFailure("restore in in/.", 2, "would replace the originals");
 }
 
 TEST_F(Cli, EvaluateWritesATable)
@@ -288,7 +288,7 @@ TEST_F(Cli, ListsPriorsAndBenchmarks)
     EXPECT_EQ(natural.at("objective"), "score-matching");
     EXPECT_EQ(natural.at("channels"), Json({1, 3}));
 
-    const Json cases = json("bench --only 64x28x28").at("cases");
+    const Json cases = json("bench --only 64x28x28-exact").at("cases");
     ASSERT_EQ(cases.size(), 1U);
     EXPECT_GT(cases[0].at("seconds"), 0);
     EXPECT_GT(cases[0].at("peak_megabytes"), 0);

@@ -35,8 +35,9 @@ TEST(Options, SurviveJson)
 TEST(Options, JsonOfTheWrongKindIsRefused)
 {
     DamageOptions options;
-    EXPECT_ERROR(applyJson({{"blur-size", 2.5}}, options), "must be a whole number");
-    EXPECT_ERROR(applyJson({{"blur-size", 1LL << 40U}}, options), "must be a whole number");
+    ComputeOptions compute;
+    EXPECT_ERROR(applyJson({{"threads", 2.5}}, compute), "must be a whole number");
+    EXPECT_ERROR(applyJson({{"threads", 1LL << 40U}}, compute), "must be a whole number");
     EXPECT_ERROR(applyJson({{"per-channel", "yes"}}, options), "must be a boolean");
     EXPECT_ERROR(applyJson({{"missing", "columns"}}, options), "one of: pixels, rows");
 }

@@ -185,7 +185,7 @@ TEST(Priors, ABadFileIsExplained)
     EXPECT_CONTAINS(errorAfter([](TensorFile& file) { file.tensors.erase("KN.weight"); }), "KN.weight is missing");
     EXPECT_CONTAINS(errorAfter([](TensorFile& file) { file.tensors["K1.weight"].fill_(NAN); }), "NaN");
     EXPECT_CONTAINS(errorAfter([](TensorFile& file) { file = {}; }), "no TDV weights");
-    EXPECT_ERROR(describePrior("natrual"), "natural, natural-discriminative");
+    EXPECT_ERROR(describePrior("natrual"), "natural, natural-camera");
 }
 
 TEST(Priors, OneThatDoesNotFitThePictureIsExplained)
