@@ -114,9 +114,10 @@ Report restoreFile(const Arguments& arguments, const CLI::App& command, const st
         settings.request.reference = readPicture(arguments.reference).pixels;
 
     Progress progress("Restoring");
-    Restorer restorer;
+    auto restorer = std::make_unique<Restorer>();
     const auto show = [&](double done) { progress.update(done, 1, Path(arguments.input).filename()); };
-    const auto [result, summary] = restorePicture(restorer, picture, settings, show, stop);
+    const auto [result, summary] = restorePicture(*restorer, picture, settings, show, stop);
+    restorer.reset(); // encoding a large picture needs the memory
     std::vector<StagedFile> files;
     files.push_back(stagePicture(arguments.output, result));
     if (!arguments.kernelOutput.empty())

@@ -128,7 +128,8 @@ std::vector<Part> Partition::parts(Place focus) const
 
 std::optional<Part> Partition::preview(const Part& first, Place focus) const
 {
-    constexpr double mostQuickPixels = 270'000;
+    // A preview takes all of the solver's steps first, which would hold up a small run that is there to be watched.
+    const double mostQuickPixels = m_plan->solver == Solver::OneStep ? 70'000 : 270'000;
     constexpr int side = 128;
     if (first.seen.scaled(m_factor).pixels() <= mostQuickPixels || !m_plan->divisible)
         return std::nullopt;
