@@ -54,7 +54,7 @@ cv::Mat brightMarks(const cv::Mat& grey, int widest, double sensitivity)
 Image findDust(const Image& picture, double sensitivity)
 {
     // Dust has the same size on the film, so it has more pixels in a finer scan.
-    const int widest = std::clamp(std::min(picture.height(), picture.width()) / 300, 4, 15) * 2 + 1;
+    const int widest = (std::clamp(std::min(picture.height(), picture.width()) / 300, 4, 15) * 2) + 1;
     const cv::Mat mean = summed(toMat(picture)) / picture.channels();
     const ValueRange range = robustRange(stacked({mean}));
     const bool ordinary = range.low > -0.5 && range.high < 1.5 && range.high > 0.25;

@@ -13,6 +13,7 @@ Image paintedMask(const Image& mask, const Shape& shape, const std::vector<Brush
                 planeView(mask, channel).copyTo(plane);
             for (const BrushStroke& stroke : strokes) {
                 std::vector<cv::Point> corners;
+                corners.reserve(stroke.corners.size() + 1);
                 for (const std::complex<double> corner : stroke.corners)
                     corners.emplace_back(cvFloor(corner.real()), cvFloor(corner.imag()));
                 corners.push_back(corners.back()); // a click leaves a dot

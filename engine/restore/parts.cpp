@@ -114,7 +114,7 @@ std::vector<Part> Partition::parts(Place focus) const
     std::vector<Part> parts;
     for (const Area& tile : tiles())
         std::ranges::copy(leavesPixels() ? aroundHoles(tile) : std::vector{partFor(tile)}, std::back_inserter(parts));
-    const std::vector whole{Part{m_whole, m_whole}};
+    std::vector whole{Part{m_whole, m_whole}};
     if (parts.empty()) // a mask that marks nothing
         return {partFor({0, 0, std::min(m_whole.height, grid), std::min(m_whole.width, grid)})};
     if (constexpr double worthwhile = 0.7; tiles().size() == 1 && workOf(parts) > worthwhile * workOf(whole))

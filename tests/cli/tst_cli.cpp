@@ -191,6 +191,24 @@ TEST_F(Cli, FitsLambdaFromAPoorStart)
     expectFailure("fit-lambda clean.png --prior tv --task inpaint", 1, "nothing to fit");
 }
 
+TEST_F(Cli, TakesPhotonNoiseAndDescribedBlur)
+{
+    const Json noisy = json("degrade clean.png photons.npy --noise poisson --peak 20");
+    const Json found = json("restore photons.npy out.npy --noise poisson --reference clean.png");
+    EXPECT_NEAR(found.at("peak").get<double>(), 20, 4);
+    EXPECT_GT(found.at("psnr"), noisy.at("psnr").get<double>() + 10);
+    const Json posterior = json("posterior photons.npy mean.npy --peak 20 --prior natural-fast --reference clean.png");
+    EXPECT_GT(posterior.at("psnr"), noisy.at("psnr").get<double>() + 10);
+    EXPECT_NEAR(posterior.at("coverage").get<double>(), 0.9, 0.1);
+
+    const std::string blur = " --blur motion --blur-size 9 --blur-angle 30";
+    const Json moved = json("degrade clean.png moved.png --task deblur" + blur);
+    const Json sharp =
+        json("restore moved.png out.png --prior natural-fast --kernel-out k.npy --reference clean.png" + blur);
+    EXPECT_GT(sharp.at("psnr"), moved.at("psnr").get<double>() + 3);
+    EXPECT_EQ(readPicture(folder / "k.npy").pixels.width(), 9);
+}
+
 TEST_F(Cli, ABatchNamesABadFileAndCarriesOn)
 {
     fs::create_directory(folder / "in");

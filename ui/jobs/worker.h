@@ -35,7 +35,7 @@ public:
     {
         submit([held = std::make_shared<std::optional<decltype(value)>>(std::move(value))](
                    const std::stop_token& /*stop*/) {
-            held->reset();
+            *held = std::nullopt;
             return [] {};
         });
     }

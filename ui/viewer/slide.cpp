@@ -8,11 +8,12 @@ namespace priorscope::ui {
 
 QStringList Slide::numbersAt(QPoint pixel) const
 {
-    const auto top = std::find_if(patches.rbegin(), patches.rend(), [&](const Patch& patch) {
-        return QRect({patch.area.left, patch.area.top}, patch.image.size()).contains(pixel);
-    });
-    return top == patches.rend() ? image.numbersAt(pixel)
-                                 : top->image.numbersAt(pixel - QPoint(top->area.left, top->area.top));
+    for (std::size_t index = patches.size(); index-- > 0;) {
+        const Patch& patch = patches[index];
+        if (const QPoint corner(patch.area.left, patch.area.top); QRect(corner, patch.image.size()).contains(pixel))
+            return patch.image.numbersAt(pixel - corner);
+    }
+    return image.numbersAt(pixel);
 }
 
 Image Slide::values() const
