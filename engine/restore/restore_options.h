@@ -48,7 +48,7 @@ void describe(auto&& visit, RestoreOptions& o)
                                              "plain L1, periodic borders, and Algorithm 3 on one fixed energy."});
     visit(o.tile, OptionInfo{"tile",
                              "The side of the tiles that a larger picture is restored in. Smaller ones take less "
-                             "memory. Default: chosen for 1 GB.",
+                             "memory. Default: 768, or more for a blur.",
                              128, 1e6});
 }
 
