@@ -3,6 +3,7 @@ project(Priorscope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PRIORSCOPE_CORE_ONLY "Build only the numerical core, its tests and its commands: no Qt, OpenCV or libvips" OFF)
 option(PRIORSCOPE_WERROR "Treat compiler warnings as errors" OFF)
+set(PRIORSCOPE_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 option(BUILD_TESTING "Build the tests" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
@@ -14,12 +15,26 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
-include(cmake/Dependencies.cmake)
+if(PRIORSCOPE_SANITIZE)
+    add_compile_options(-fsanitize=${PRIORSCOPE_SANITIZE} -fno-sanitize-recover=all -fno-sanitize=vptr -g1)
+    add_link_options(-fsanitize=${PRIORSCOPE_SANITIZE})
+endif()
+
+include(cmake/EngineDependencies.cmake)
+find_package(MPI REQUIRED COMPONENTS C)
+find_package(CLI11 REQUIRED)
+if(NOT PRIORSCOPE_CORE_ONLY)
+    find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg PrintSupport Test)
+    find_package(QCustomPlotQt6 REQUIRED)
+endif()
+include(cmake/Unity.cmake)
 
 add_library(priorscope_settings INTERFACE)
-target_include_directories(priorscope_settings INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(priorscope_settings INTERFACE
+    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/priorscope>)
+target_compile_features(priorscope_settings INTERFACE cxx_std_20)
 target_compile_options(priorscope_settings INTERFACE
-    -Wall -Wextra -Wpedantic -Wshadow $<$<BOOL:${PRIORSCOPE_WERROR}>:-Werror>)
+    "$<BUILD_INTERFACE:-Wall;-Wextra;-Wpedantic;-Wshadow;$<$<BOOL:${PRIORSCOPE_WERROR}>:-Werror>>")
 
 add_subdirectory(engine)
 add_subdirectory(resources)

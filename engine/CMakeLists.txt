@@ -14,6 +14,7 @@ add_library(priorscope_core STATIC
     base/error.cpp
     base/files.cpp
     base/image.cpp
+    base/limits.cpp
     base/random.cpp
     base/tensor_image.cpp
     base/tiles.cpp
@@ -25,11 +26,14 @@ add_library(priorscope_core STATIC
     data/patch_source.cpp
     formats/flo.cpp
     formats/idx.cpp
+    formats/netpbm.cpp
     formats/npy.cpp
+    formats/number_table.cpp
     formats/pfm.cpp
     formats/pickle.cpp
     formats/pth.cpp
     formats/safetensors.cpp
+    formats/text.cpp
     priors/catalogue.cpp
     priors/classical.cpp
     priors/energy_frame.cpp
@@ -76,6 +80,7 @@ add_library(priorscope_core STATIC
     restore/smooth_fill.cpp
     restore/survey.cpp
     restore/test_scene.cpp
+    restore/units.cpp
     sampling/langevin.cpp
     solvers/accelerated.cpp
     solvers/descent.cpp
@@ -113,9 +118,9 @@ add_library(priorscope_core STATIC
 target_link_libraries(priorscope_core
     PUBLIC priorscope_settings fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE priorscope_torch hwy::hwy ZLIB::ZLIB)
-# Parsing these takes longer than most files' own code.
-target_precompile_headers(priorscope_core PRIVATE <ATen/core/Tensor.h> <fmt/format.h> <fmt/ranges.h> <filesystem> <random>)
-set_source_files_properties(tdv/kernel/passes.cpp PROPERTIES SKIP_PRECOMPILE_HEADERS ON)
+compile_by_folder(priorscope_core)
+# Highway includes it again for each instruction set.
+set_source_files_properties(tdv/kernel/passes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Apart, so that only programs that train in teams load MPI.
 add_library(priorscope_mpi STATIC train/mpi_team.cpp)
@@ -139,11 +144,20 @@ add_library(priorscope_engine STATIC
     fields/pairs.cpp
     fields/refine.cpp
     fields/scenes.cpp
+    lessons/formula.cpp
+    lessons/learning_experiments.cpp
+    lessons/lesson.cpp
+    lessons/lesson_file.cpp
+    lessons/margin_experiments.cpp
+    lessons/picture_experiments.cpp
+    lessons/plane_experiments.cpp
     pictures/animation.cpp
     pictures/batch.cpp
+    pictures/colour.cpp
     pictures/contours.cpp
     pictures/damage_files.cpp
     pictures/dust.cpp
+    pictures/file_format.cpp
     pictures/fit_lambda.cpp
     pictures/masks.cpp
     pictures/picture.cpp
@@ -154,7 +168,16 @@ add_library(priorscope_engine STATIC
     pictures/rendering.cpp
     pictures/samples.cpp
     pictures/ssim.cpp
+    pictures/stack.cpp
+    pictures/stack_description.cpp
     pictures/test_set.cpp
-    pictures/vips_support.cpp)
+    pictures/tiff_file.cpp
+    pictures/vips_support.cpp
+    workspace/command.cpp
+    workspace/input.cpp
+    workspace/restore_setup.cpp
+    workspace/workspace.cpp)
 target_link_libraries(priorscope_engine PUBLIC priorscope_core
-    PRIVATE PkgConfig::vips PkgConfig::raw PkgConfig::downloads priorscope_opencv)
+    PRIVATE PkgConfig::vips PkgConfig::raw PkgConfig::downloads priorscope_opencv priorscope_torch yaml-cpp
+            ZLIB::ZLIB)
+compile_by_folder(priorscope_engine)

@@ -5,9 +5,9 @@ cache=${XDG_CACHE_HOME:-$HOME/.cache}/priorscope
 
 build_packages=(
     g++ cmake ninja-build pkgconf ccache mold
-    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-inter
-    libopencv-core-dev libopencv-imgproc-dev libopencv-video-dev libvips-dev libraw-dev
-    libcli11-dev nlohmann-json3-dev libfmt-dev libhwy-dev libgtest-dev zlib1g-dev
+    qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-inter fonts-lmodern ffmpeg
+    libopencv-core-dev libopencv-imgproc-dev libopencv-video-dev libvips-dev libraw-dev libtiff-dev libexiv2-dev
+    libcli11-dev nlohmann-json3-dev libfmt-dev libhwy-dev libgtest-dev zlib1g-dev libyaml-cpp-dev
     libopenmpi-dev libcurl4-openssl-dev libarchive-dev ca-certificates procps dataset-fashion-mnist
 )
 # OpenBLAS rather than MKL: half the size, the same on Arm, and no libraries that load behind the linker's back.
@@ -47,7 +47,8 @@ Priorscope could not set itself up on this system. Install the development packa
   a C++20 compiler with OpenMP, CMake 3.25, Ninja, pkg-config
   LibTorch 1.13 or later (set LIBTORCH to its folder, or put micromamba on the path to have it fetched)
   Qt 6.4 (Widgets, Svg, PrintSupport, Test), QCustomPlot 2.1 for Qt 6
-  OpenCV 4 (core, imgproc, video), libvips 8.14, LibRaw, Highway, fmt, CLI11, nlohmann-json, GoogleTest
+  OpenCV 4 (core, imgproc, video), libvips 8.14, LibRaw, libtiff 4.4, Exiv2
+  Highway, fmt, CLI11, nlohmann-json, yaml-cpp, GoogleTest
   an MPI library, libcurl, libarchive, zlib
 Their names on Debian 12: ${build_packages[*]} libtorch-dev"
     exit 1

@@ -5,6 +5,7 @@ include(GoogleTest)
 add_compile_options(-O0)
 
 add_library(priorscope_test_support STATIC support/files.cpp support/loopback_server.cpp support/scripts.cpp)
+target_compile_definitions(priorscope_test_support PUBLIC PRIORSCOPE_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 target_link_libraries(priorscope_test_support PUBLIC priorscope_core PRIVATE priorscope_torch)
 target_compile_definitions(priorscope_test_support PRIVATE PRIORSCOPE_SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 
@@ -14,6 +15,7 @@ set(own_data XDG_DATA_HOME=${CMAKE_CURRENT_BINARY_DIR}/data)
 function(add_google_test target)
     add_executable(${target} ${ARGN})
     target_link_libraries(${target} PRIVATE priorscope_test_support GTest::gtest_main)
+    compile_by_folder(${target})
     gtest_discover_tests(${target} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES ENVIRONMENT ${own_data})
 endfunction()
 
@@ -55,12 +57,15 @@ endif()
 
 add_google_test(picture-tests
     pictures/tst_datasets.cpp pictures/tst_fields.cpp pictures/tst_picture_file.cpp pictures/tst_real_files.cpp
-    pictures/tst_scores.cpp cli/tst_cli.cpp)
-target_link_libraries(picture-tests PRIVATE priorscope_engine)
+    pictures/tst_any_file.cpp pictures/tst_lessons.cpp pictures/tst_scores.cpp pictures/tst_workspace.cpp cli/tst_cli.cpp)
+target_link_libraries(picture-tests PRIVATE priorscope_engine PkgConfig::vips)
 target_compile_definitions(picture-tests PRIVATE PRIORSCOPE_CLI="$<TARGET_FILE:priorscope-cli>")
 add_dependencies(picture-tests priorscope-cli)
 
-foreach(name IN ITEMS analyse fields parts train window)
+add_google_test(kill-tests pictures/tst_kill.cpp)
+target_link_libraries(kill-tests PRIVATE priorscope_engine)
+
+foreach(name IN ITEMS analyse fields learn monkey parts train window)
     add_executable(${name}-tests ui/tst_${name}.cpp)
     set_target_properties(${name}-tests PROPERTIES AUTOMOC ON)
     target_link_libraries(${name}-tests PRIVATE priorscope_ui priorscope_test_support Qt6::Test)
@@ -68,5 +73,25 @@ foreach(name IN ITEMS analyse fields parts train window)
     set_tests_properties(Ui.${name} PROPERTIES ENVIRONMENT "QT_QPA_PLATFORM=offscreen;${own_data}")
 endforeach()
 
+add_executable(jobs-tests ui/tst_jobs.cpp ../ui/jobs/pacer.cpp ../ui/jobs/worker.cpp)
+set_target_properties(jobs-tests PROPERTIES AUTOMOC ON)
+set_source_files_properties(ui/tst_jobs.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_link_libraries(jobs-tests PRIVATE priorscope_core Qt6::Test)
+if(NOT PRIORSCOPE_SANITIZE)
+    target_compile_options(jobs-tests PRIVATE -fsanitize=thread -g1 $<$<CXX_COMPILER_ID:GNU>:-Wno-tsan>)
+    target_link_options(jobs-tests PRIVATE -fsanitize=thread)
+endif()
+# The sanitizer cannot start under some kernels' random addresses.
+add_test(NAME Ui.jobs COMMAND bash -c [[setarch -R true && exec setarch -R "$0" || exec "$0"]] $<TARGET_FILE:jobs-tests>)
+set_tests_properties(Ui.jobs PROPERTIES
+    ENVIRONMENT TSAN_OPTIONS=suppressions='${CMAKE_CURRENT_SOURCE_DIR}/ui/thread_sanitizer.supp')
+
+add_executable(write-script support/write_script.cpp)
+target_link_libraries(write-script PRIVATE priorscope_test_support)
+add_test(NAME Docs.EveryCommandRuns
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/docs_test.sh ${PROJECT_SOURCE_DIR} ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+set_tests_properties(Docs.EveryCommandRuns PROPERTIES ENVIRONMENT "${mpi_settings}")
 add_test(NAME Install.RunsAfterBeingMoved
-    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR})
+    COMMAND bash ${CMAKE_CURRENT_SOURCE_DIR}/install_test.sh ${CMAKE_COMMAND} ${PROJECT_BINARY_DIR} ${PROJECT_SOURCE_DIR})
+
+add_subdirectory(fuzz)

@@ -29,12 +29,22 @@ add_library(priorscope_ui STATIC
     jobs/pacer.cpp
     jobs/run_control.cpp
     jobs/worker.cpp
+    learn/add_to_lesson.cpp
+    learn/learn_workspace.cpp
+    learn/lesson_controller.cpp
+    learn/lesson_controls.cpp
+    learn/lesson_text.cpp
+    learn/scene_painting.cpp
+    learn/scene_view.cpp
+    learn/typesetter.cpp
+    main_menus.cpp
     main_window.cpp
     priors/prior_box.cpp
     priors/prior_library.cpp
     restore/batch_dialog.cpp
     restore/blur_controls.cpp
     restore/damage_panel.cpp
+    restore/history.cpp
     restore/kernel_pad.cpp
     restore/layers.cpp
     restore/mask_tools.cpp
@@ -44,6 +54,7 @@ add_library(priorscope_ui STATIC
     restore/plot_panel.cpp
     restore/problem.cpp
     restore/restore_controller.cpp
+    restore/restore_exports.cpp
     restore/restore_workspace.cpp
     restore/run_status.cpp
     restore/solver_panel.cpp
@@ -61,6 +72,7 @@ add_library(priorscope_ui STATIC
     train/train_plots.cpp
     train/train_workspace.cpp
     viewer/display_image.cpp
+    viewer/figure.cpp
     viewer/slide.cpp
     viewer/viewer.cpp
     viewer/viewer_painting.cpp
@@ -69,13 +81,14 @@ add_library(priorscope_ui STATIC
     widgets/form.cpp
     widgets/number_slider.cpp
     widgets/segments.cpp
+    widgets/stored_controls.cpp
     widgets/transport_bar.cpp
-    window_benchmark.cpp)
+    window_benchmark.cpp
+    workspace_files.cpp)
 set_target_properties(priorscope_ui PROPERTIES AUTOMOC ON)
 target_link_libraries(priorscope_ui PUBLIC priorscope_engine Qt6::Widgets PRIVATE Qt6::Svg Qt6::PrintSupport
     QCustomPlotQt6::QCustomPlotQt6)
-target_precompile_headers(priorscope_ui PRIVATE
-    <QBoxLayout> <QComboBox> <QLabel> <QPainter> <QPushButton> <QThreadPool> <fmt/format.h> <fmt/ranges.h> <filesystem>)
+compile_by_folder(priorscope_ui)
 
 file(GLOB icons CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/resources/icons/*.svg)
 qt_add_resources(priorscope_ui look BASE ${PROJECT_SOURCE_DIR}/resources PREFIX /

@@ -2,25 +2,27 @@
 
 #include "engine/pictures/samples.h"
 #include "ui/analyse/analyse_workspace.h"
+#include "ui/analyse/export_menu.h"
 #include "ui/fields/field_panel.h"
 #include "ui/fields/fields_workspace.h"
+#include "ui/learn/add_to_lesson.h"
+#include "ui/learn/learn_workspace.h"
 #include "ui/priors/prior_library.h"
 #include "ui/restore/picture_panel.h"
 #include "ui/restore/restore_workspace.h"
 #include "ui/theme.h"
 #include "ui/train/train_form.h"
 #include "ui/train/train_workspace.h"
+#include "ui/viewer/viewer.h"
+#include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/segments.h"
 
-#include <QActionGroup>
-#include <QApplication>
+#include <QAbstractButton>
 #include <QBoxLayout>
-#include <QClipboard>
 #include <QDir>
 #include <QDropEvent>
 #include <QMenuBar>
-#include <QMessageBox>
 #include <QMimeData>
 #include <QScreen>
 #include <QSettings>
@@ -30,30 +32,13 @@
 namespace priorscope::ui {
 namespace {
 
-constexpr int restorePage = 0;
-constexpr int analysePage = 1;
-constexpr int trainPage = 2;
-constexpr int fieldsPage = 3;
-constexpr const char* appearanceKey = "appearance";
 constexpr const char* geometryKey = "geometry";
-
-int storedAppearance()
-{
-    return std::clamp(QSettings().value(appearanceKey).toInt(), 0, static_cast<int>(Appearance::Dark));
-}
 
 /// The theme sets the font, which the workspace measures as it lays itself out.
 RestoreWorkspace* themedWorkspace(PriorLibrary& library)
 {
-    Theme::instance().apply(static_cast<Appearance>(storedAppearance()));
+    Theme::instance().apply(Theme::remembered());
     return new RestoreWorkspace(library);
-}
-
-void showInformation(QWidget* parent, const QString& title, const QString& html)
-{
-    auto* box = new QMessageBox(QMessageBox::NoIcon, title, html, QMessageBox::Close, parent);
-    box->setAttribute(Qt::WA_DeleteOnClose);
-    box->open();
 }
 
 } // namespace
@@ -61,25 +46,20 @@ void showInformation(QWidget* parent, const QString& title, const QString& html)
 MainWindow::MainWindow(QWidget* parent)
     : QMainWindow(parent), m_library(new PriorLibrary(this)), m_workspace(themedWorkspace(*m_library)),
       m_analysis(new AnalyseWorkspace(*m_library, [this] { return m_workspace->request(); })),
-      m_training(new TrainWorkspace), m_fields(new FieldsWorkspace), m_menus(new QMenuBar),
-      m_switch(new Segments({tr("Restore"), tr("Analyse"), tr("Train"), tr("Depth and flow")}))
+      m_training(new TrainWorkspace), m_fields(new FieldsWorkspace), m_learning(new LearnWorkspace),
+      m_menus(new QMenuBar),
+      m_switch(new Segments({tr("Restore"), tr("Analyse"), tr("Train"), tr("Depth and flow"), tr("Learn")})),
+      m_banner(new Banner), m_pages(new QStackedWidget), m_files(contents(), *m_banner, this)
 {
     addWorkspaces();
+    connectWorkspaces();
+    connectLessons();
     setWindowIcon(QIcon(":/icons/priorscope.svg"));
     setAcceptDrops(true);
-    addFileMenu();
-    for (const auto& [shown, actions] :
-         {std::pair{&m_restoreActions, m_workspace->runActions()}, {&m_analyseActions, m_analysis->runActions()}}) {
-        QMenu* run = m_menus->addMenu(tr("&Run"));
-        run->addActions(actions);
-        *shown << run->menuAction() << actions;
-    }
-    m_restoreActions << m_workspace->viewActions();
-    addViewMenu();
-    addHelpMenu();
+    addMenus();
     addStatusBar();
-    showPage(restorePage);
-    connect(m_workspace, &RestoreWorkspace::titleChanged, this, &QWidget::setWindowTitle);
+    showPage();
+    m_workspace->recallChoices();
     if (!restoreGeometry(QSettings().value(geometryKey).toByteArray()))
         resize(QSize(1480, 880).boundedTo(screen()->availableSize()));
 }
@@ -89,17 +69,43 @@ void MainWindow::start(const QString& file)
     if (file.isEmpty())
         m_workspace->pictures().openSample(listSamples().front());
     else
-        m_workspace->pictures().openFile(toPath(file));
+        openFile(toPath(file));
+}
+
+void MainWindow::openFile(const Path& file)
+{
+    if (extensionOf(file) == workspaceExtension)
+        m_files.open(file);
+    else if (page() == Page::Fields)
+        m_fields->panel().open({file});
+    else
+        pictures().openFile(file);
+}
+
+Page MainWindow::page() const
+{
+    return static_cast<Page>(m_switch->current());
+}
+
+void MainWindow::goTo(Page page)
+{
+    m_switch->setCurrent(static_cast<int>(page));
 }
 
 void MainWindow::addWorkspaces()
 {
-    auto* pages = new QStackedWidget;
-    pages->addWidget(m_workspace);
-    pages->addWidget(m_analysis);
-    pages->addWidget(m_training);
-    pages->addWidget(m_fields);
-    setCentralWidget(pages);
+    const QList<std::pair<QWidget*, QString>> pages{{m_workspace, tr("Restore a picture, and watch the iterations")},
+                                                    {m_analysis, tr("See what a prior believes")},
+                                                    {m_training, tr("Train priors of your own")},
+                                                    {m_fields, tr("Refine depth maps and optical flows")},
+                                                    {m_learning, tr("Short lessons that run the real engine")}};
+    for (const auto& [widget, help] : pages)
+        m_switch->button(m_pages->addWidget(widget))->setToolTip(help);
+
+    setCentralWidget(new QWidget);
+    QVBoxLayout* column = stackRows(centralWidget(), {m_banner, m_pages});
+    column->setSpacing(0);
+    column->setStretch(1, 1);
 
     m_switch->setObjectName("workspace");
     auto* header = new QFrame;
@@ -110,120 +116,156 @@ void MainWindow::addWorkspaces()
     row->addWidget(m_switch);
     row->addStretch(1);
     setMenuWidget(header);
-
-    connect(m_switch, &Segments::changed, pages, &QStackedWidget::setCurrentIndex);
     connect(m_switch, &Segments::changed, this, &MainWindow::showPage);
+}
+
+void MainWindow::connectWorkspaces()
+{
+    connect(m_workspace, &RestoreWorkspace::titleChanged, this,
+            [this](QString title) { setWindowTitle(title.replace("[*]", "[*][*]")); });
     connect(m_workspace, &RestoreWorkspace::uncertaintyRequested, this, [this] {
         m_analysis->showUncertainty(m_workspace->viewer().view().centre.toPoint());
-        m_switch->setCurrent(analysePage);
+        goTo(Page::Analyse);
     });
     connect(m_workspace, &RestoreWorkspace::comparisonRequested, this, [this] {
         m_analysis->showComparison(m_workspace->viewer().view().centre.toPoint());
-        m_switch->setCurrent(analysePage);
+        goTo(Page::Analyse);
     });
-    connect(m_analysis, &AnalyseWorkspace::timingStarted, this, [this] {
-        if (m_workspace->controller().state() == RunControl::State::Running) {
-            m_workspace->controller().pause();
-            m_restoreWaits = true;
-        }
-    });
-    connect(&m_workspace->pictures(), &PicturePanel::opened, this, [this] { m_switch->setCurrent(restorePage); });
+    connect(m_analysis, &AnalyseWorkspace::timingStarted, this, &MainWindow::holdRestore);
     connect(&m_training->queue(), &JobQueue::finished, m_library, &PriorLibrary::refresh);
     connect(m_training, &TrainWorkspace::priorChosen, this, [this](const PriorInfo& prior, const Image& examples) {
-        m_switch->setCurrent(prior.use == Use::Pictures ? restorePage : fieldsPage);
+        goTo(prior.use == Use::Pictures ? Page::Restore : Page::Fields);
         if (prior.use == Use::Pictures)
             m_workspace->usePrior(prior, examples);
         else
             m_fields->useModel(prior);
     });
+
+    m_workspace->pictures().setGuard([this](const std::function<void()>& proceed) { m_files.guard(proceed); });
+    connect(&m_workspace->pictures(), &PicturePanel::opened, this, [this](const Source& source, bool derived) {
+        goTo(Page::Restore);
+        if (!derived)
+            m_files.forgetName();
+        if (!source.input.file.empty())
+            WorkspaceFiles::noteRecent(source.input.file);
+    });
+    connect(m_workspace, &RestoreWorkspace::unsavedChanged, &m_files, &WorkspaceFiles::noteChange);
+    connect(&m_files, &WorkspaceFiles::recentChosen, this, &MainWindow::openFile);
+    for (const PicturePanel* panel : {&m_workspace->pictures(), &m_analysis->pictures()})
+        connect(panel, &PicturePanel::workspaceChosen, &m_files, &WorkspaceFiles::open);
 }
 
-void MainWindow::showPage(int page)
+void MainWindow::connectLessons()
 {
-    if (page == restorePage && std::exchange(m_restoreWaits, false)
+    connect(m_learning, &LearnWorkspace::workspaceChosen, &m_files, &WorkspaceFiles::open);
+    connect(m_learning, &LearnWorkspace::carriedOn, this,
+            [this](const LessonPage& from, const std::optional<RestoreSetup>& setup) {
+                const auto arrive = [this, destination = from.destination, view = from.view] {
+                    if (destination == Destination::Analyse)
+                        m_analysis->chooseView(QString::fromStdString(view));
+                    if (destination == Destination::Train)
+                        m_training->form().choosePreset(view);
+                    goTo(static_cast<Page>(destination));
+                };
+                if (!setup) {
+                    arrive();
+                    return;
+                }
+                m_files.guard([=, this] {
+                    // Analyse takes the problem from Restore, which needs a moment to damage the picture.
+                    connect(m_workspace, &RestoreWorkspace::problemChanged, this, arrive, Qt::SingleShotConnection);
+                    m_workspace->display(*setup, Source(setup->input));
+                    m_workspace->markUnsaved(false);
+                    m_files.forgetName();
+                });
+            });
+}
+
+WorkspaceFiles::Contents MainWindow::contents()
+{
+    const auto storer = [this](bool final) -> WorkspaceFiles::Storer {
+        if (final)
+            m_workspace->controller().makeRepeatable();
+        return [shown = page(), setup = m_workspace->setup(), analysis = m_analysis->storer(),
+                fields = m_fields->storer()](Workspace& workspace) {
+            workspace.setSection("window", {{"page", priorscope::nameOf(shown)}});
+            if (setup)
+                setup->storeIn(workspace);
+            analysis(workspace);
+            fields(workspace);
+        };
+    };
+    const auto load = [this](const Workspace& workspace, const Path& folder) -> Worker::Delivery {
+        const auto setup =
+            workspace.section("restore").empty() ? std::nullopt : std::optional(RestoreSetup::load(workspace, folder));
+        return [this, setup, source = setup ? Source(setup->input) : Source(),
+                analysis = m_analysis->load(workspace, folder), fields = m_fields->load(workspace),
+                shown = parseEnum<Page>(workspace.section("window").value("page", "restore"), "page")] {
+            if (setup)
+                m_workspace->display(*setup, source);
+            analysis();
+            fields();
+            goTo(shown);
+        };
+    };
+    return {storer, load, [this] { return m_workspace->hasUnsavedWork(); },
+            [this](bool unsaved) { m_workspace->markUnsaved(unsaved); },
+            [this] { return m_workspace->setup().value_or(RestoreSetup()).input.home; }};
+}
+
+void MainWindow::addToLesson()
+{
+    constexpr int frames = 40;
+    std::function<std::vector<Bitmap>()> film = m_analysis->exportMenu()->film(frames);
+    if (const auto problem = m_workspace->controller().problem(); problem && page() == Page::Restore)
+        film = [problem] { return filmOf(*problem, frames); };
+    auto* dialog = new AddToLessonDialog(film, contents().storer(false), this);
+    connect(dialog, &AddToLessonDialog::added, this, [this](const Path& file) {
+        m_learning->forgetLessons();
+        m_banner->showNotice(tr("Added to %1. It is in the list under Learn.").arg(toText(file)));
+    });
+    dialog->open();
+}
+
+void MainWindow::holdRestore()
+{
+    if (m_workspace->controller().state() == RunControl::State::Running) {
+        m_workspace->controller().pause();
+        m_restoreWaits = true;
+    }
+}
+
+void MainWindow::showPage()
+{
+    m_pages->setCurrentIndex(m_switch->current());
+    if (page() == Page::Restore && std::exchange(m_restoreWaits, false)
         && m_workspace->controller().state() == RunControl::State::Paused)
         m_workspace->controller().run();
-    for (QAction* action : m_restoreActions)
-        action->setVisible(page == restorePage);
-    for (QAction* action : m_analyseActions)
-        action->setVisible(page == analysePage);
-    for (QAction* action : m_fieldsActions)
-        action->setVisible(page == fieldsPage);
+    if (page() == Page::Learn)
+        holdRestore();
+    else if (m_presenting.front()->isEnabled())
+        setPresenting(false);
+    for (auto entry = m_pageActions.begin(); entry != m_pageActions.end(); ++entry)
+        entry.key()->setVisible(entry->contains(page()));
+}
+
+void MainWindow::setPresenting(bool presenting)
+{
+    if (presenting)
+        goTo(Page::Learn);
+    for (QAction* action : m_presenting)
+        action->setEnabled(presenting);
+    m_learning->findChild<QAction*>("stop")->setShortcut(presenting ? QKeySequence() : Qt::Key_Escape);
+    menuWidget()->setVisible(!presenting);
+    statusBar()->setVisible(!presenting);
+    m_learning->setPresenting(presenting);
+    m_pages->setVisible(true);
+    setWindowState(windowState().setFlag(Qt::WindowFullScreen, presenting));
 }
 
 PicturePanel& MainWindow::pictures() const
 {
-    return m_switch->current() == analysePage ? m_analysis->pictures() : m_workspace->pictures();
-}
-
-void MainWindow::addFileMenu()
-{
-    QMenu* menu = m_menus->addMenu(tr("&File"));
-    menu->addAction(tr("&Open…"), QKeySequence::Open, this, [this] {
-        if (m_switch->current() == fieldsPage)
-            m_fields->panel().browse();
-        else
-            pictures().browse();
-    });
-    m_restoreActions << menu->addMenu(m_workspace->pictures().samplesMenu());
-    m_analyseActions << menu->addMenu(m_analysis->pictures().samplesMenu());
-    menu->addAction(tr("&Paste a picture"), QKeySequence::Paste, this, [this] {
-        const QMimeData nothing;
-        const QMimeData* content = QApplication::clipboard()->mimeData();
-        pictures().openContent(content != nullptr ? *content : nothing);
-    });
-    menu->addSeparator();
-    m_restoreActions << menu->addAction(tr("&Save what is shown…"), QKeySequence::Save, m_workspace,
-                                        &RestoreWorkspace::browseToSave);
-    m_restoreActions << menu->addAction(tr("&Copy what is shown"), QKeySequence::Copy, m_workspace,
-                                        &RestoreWorkspace::copyShown);
-    m_restoreActions << menu->addAction(tr("&Use the result as input"), Qt::CTRL | Qt::Key_U, m_workspace,
-                                        &RestoreWorkspace::useAsInput);
-    m_restoreActions << menu->addAction(tr("Restore a &folder…"), Qt::CTRL | Qt::Key_B, m_workspace,
-                                        &RestoreWorkspace::restoreFolder);
-    m_analyseActions << menu->addMenu(m_analysis->exportMenu());
-    m_fieldsActions << menu->addAction(tr("&Save the result…"), QKeySequence::Save, m_fields,
-                                       &FieldsWorkspace::browseToSave);
-    menu->addSeparator();
-    menu->addAction(tr("&Quit"), Qt::CTRL | Qt::Key_Q, this, &QWidget::close);
-}
-
-void MainWindow::addViewMenu()
-{
-    QMenu* menu = m_menus->addMenu(tr("&View"));
-    menu->addAction(tr("&Restore"), Qt::CTRL | Qt::Key_R, this, [this] { m_switch->setCurrent(restorePage); });
-    menu->addAction(tr("A&nalyse"), Qt::CTRL | Qt::Key_E, this, [this] { m_switch->setCurrent(analysePage); });
-    menu->addAction(tr("&Train"), Qt::CTRL | Qt::Key_T, this, [this] { m_switch->setCurrent(trainPage); });
-    menu->addAction(tr("&Depth and flow"), Qt::CTRL | Qt::Key_D, this, [this] { m_switch->setCurrent(fieldsPage); });
-    menu->addSeparator();
-    menu->addActions(m_workspace->viewActions());
-    menu->addSeparator();
-    QMenu* appearances = menu->addMenu(tr("&Appearance"));
-    auto* group = new QActionGroup(this);
-    for (int index = 0; const QString& name : {tr("As the system"), tr("Light"), tr("Dark")}) {
-        QAction* action = appearances->addAction(name, this, [index] {
-            QSettings().setValue(appearanceKey, index);
-            Theme::instance().apply(static_cast<Appearance>(index));
-        });
-        action->setCheckable(true);
-        action->setChecked(index++ == storedAppearance());
-        group->addAction(action);
-    }
-}
-
-void MainWindow::addHelpMenu()
-{
-    QMenu* menu = m_menus->addMenu(tr("&Help"));
-    menu->addAction(tr("&Keys and mouse"), Qt::Key_Question, this, &MainWindow::showShortcuts);
-    menu->addAction(tr("&About Priorscope"), this, [this] {
-        showInformation(this, tr("About"),
-                        tr("<h3>Priorscope %1</h3><p>Restores pictures with learned energy priors.</p>"
-                           "<p>Free software under the GNU General Public License, version 3 or later.</p>"
-                           "<p>The shipped priors were trained on the Berkeley Segmentation Dataset, MNIST and "
-                           "FashionMNIST. The sample "
-                           "photographs come from scikit-image.</p>")
-                            .arg(QApplication::applicationVersion()));
-    });
+    return page() == Page::Analyse ? m_analysis->pictures() : m_workspace->pictures();
 }
 
 void MainWindow::addStatusBar()
@@ -244,30 +286,15 @@ void MainWindow::addStatusBar()
     connect(m_fields, &FieldsWorkspace::statusChanged, fields, &QLabel::setText);
     connect(m_fields, &FieldsWorkspace::readoutChanged, readout, &QLabel::setText);
     connect(m_training, &TrainWorkspace::statusChanged, training, &QLabel::setText);
-    connect(m_switch, &Segments::changed, status, [status, analysis, fields](int page) {
-        fields->setVisible(page == fieldsPage);
-        status->setVisible(page == restorePage);
-        analysis->setVisible(page == analysePage);
+    connect(m_switch, &Segments::changed, status, [this, status, analysis, fields] {
+        fields->setVisible(page() == Page::Fields);
+        status->setVisible(page() == Page::Restore);
+        analysis->setVisible(page() == Page::Analyse);
     });
     connect(m_analysis, &AnalyseWorkspace::statusChanged, analysis, &QLabel::setText);
     connect(m_analysis, &AnalyseWorkspace::readoutChanged, readout, &QLabel::setText);
     connect(&m_workspace->viewer(), &Viewer::readoutChanged, readout, &QLabel::setText);
     connect(m_workspace, &RestoreWorkspace::statusChanged, status, &QLabel::setText);
-}
-
-void MainWindow::showShortcuts()
-{
-    const QString row = "<tr><td><b>%1</b>&nbsp;&nbsp;&nbsp;</td><td>%2</td></tr>";
-    QString rows = row.arg(tr("Drag"), tr("Move the picture, or the wipe"))
-                   + row.arg(tr("Wheel"), tr("Zoom about the cursor"))
-                   + row.arg(tr("Double-click"), tr("Zoom in, or fit"));
-    for (const QAction* menu : m_menus->actions()) {
-        for (const QAction* action : menu->menu()->actions()) {
-            if (action->isVisible() && !action->shortcut().isEmpty())
-                rows += row.arg(action->shortcut().toString(QKeySequence::NativeText), action->iconText());
-        }
-    }
-    showInformation(this, tr("Keys and mouse"), "<table>" + rows + "</table>");
 }
 
 void MainWindow::dragEnterEvent(QDragEnterEvent* event)
@@ -284,9 +311,11 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->accept();
     const QString file = event->mimeData()->urls().value(0).toLocalFile();
     const bool isPicture = std::ranges::count(readableExtensions(), extensionOf(toPath(file))) > 0;
-    if (m_switch->current() == trainPage && !file.isEmpty() && !isPicture) {
+    if (extensionOf(toPath(file)) == workspaceExtension) {
+        m_files.open(toPath(file));
+    } else if (page() == Page::Train && !file.isEmpty() && !isPicture) {
         m_training->form().chooseData(toPath(QDir::cleanPath(file)).string());
-    } else if (m_switch->current() == fieldsPage && !file.isEmpty()) {
+    } else if (page() == Page::Fields && !file.isEmpty()) {
         std::vector<Path> files;
         for (const QUrl& url : event->mimeData()->urls())
             files.push_back(toPath(url.toLocalFile()));
@@ -298,10 +327,22 @@ void MainWindow::dropEvent(QDropEvent* event)
 
 void MainWindow::closeEvent(QCloseEvent* event)
 {
+    if (m_workspace->hasUnsavedWork() && !m_mayClose) {
+        event->ignore();
+        m_files.guard([this] {
+            m_mayClose = true;
+            QTimer::singleShot(0, this, &QWidget::close);
+        });
+        return;
+    }
     m_workspace->controller().stop();
     m_analysis->controller().stop();
+    m_learning->controller().stop();
     m_training->queue().suspend();
-    QSettings().setValue(geometryKey, saveGeometry());
+    m_workspace->rememberChoices();
+    m_workspace->markUnsaved(false);
+    if (!isFullScreen())
+        QSettings().setValue(geometryKey, saveGeometry());
     event->accept();
 }
 

@@ -4,10 +4,13 @@
 #include <QFile>
 #include <QPainter>
 #include <QPalette>
+#include <QSettings>
 #include <QSvgRenderer>
 
 namespace priorscope::ui {
 namespace {
+
+constexpr const char* appearanceKey = "appearance";
 
 Colours lightColours()
 {
@@ -25,7 +28,7 @@ Colours lightColours()
             .notice = 0xe1ecff,
             .alarm = 0xffe2df,
             .canvas = 0xdcdcdc,
-            .curves = {0x2f6fed, 0xd9730d, 0x12907a, 0xb2409c}};
+            .curves = {0x0072b2, 0xd55e00, 0x009e73, 0xb85c94}};
 }
 
 Colours darkColours()
@@ -44,7 +47,7 @@ Colours darkColours()
             .notice = 0x203453,
             .alarm = 0x56262a,
             .canvas = 0x131313,
-            .curves = {0x6aa0ff, 0xf5a14b, 0x43c6ac, 0xe283d2}};
+            .curves = {0x56b4e9, 0xe69f00, 0x1fb58b, 0xe08dbb}};
 }
 
 QByteArray readResource(const QString& path)
@@ -103,6 +106,17 @@ Theme::Theme() : m_systemIsDark(QApplication::palette().window().color().lightne
     font.setFamilies({"Inter", font.family()});
     QApplication::setFont(font);
     apply(Appearance::System);
+}
+
+Appearance Theme::remembered()
+{
+    return static_cast<Appearance>(
+        std::clamp(QSettings().value(appearanceKey).toInt(), 0, static_cast<int>(Appearance::Dark)));
+}
+
+void Theme::remember(Appearance appearance)
+{
+    QSettings().setValue(appearanceKey, static_cast<int>(appearance));
 }
 
 void Theme::apply(Appearance appearance)

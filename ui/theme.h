@@ -25,8 +25,8 @@ struct Colours {
     QColor glow;
     QColor notice;
     QColor alarm;
-    QColor canvas; ///< Behind the picture. Neutral, so that it does not tint the picture to the eye.
-    std::array<QColor, 4> curves;
+    QColor canvas;                ///< Behind the picture. Neutral, so that it does not tint the picture to the eye.
+    std::array<QColor, 4> curves; ///< After Okabe and Ito's, which stay apart for colour-blind eyes.
 };
 
 /// The application's look. Widgets that paint themselves read colours() and listen for changed().
@@ -34,6 +34,10 @@ class Theme : public QObject {
     Q_OBJECT
 public:
     static Theme& instance();
+
+    /// The user's last choice.
+    static Appearance remembered();
+    static void remember(Appearance appearance);
 
     void apply(Appearance appearance);
     [[nodiscard]] const Colours& colours() const { return m_colours; }

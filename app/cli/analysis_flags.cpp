@@ -17,7 +17,7 @@ void SubjectFlags::addTo(CLI::App& command)
 
 void RunFiles::addTo(CLI::App& command)
 {
-    command.add_option("--animation", m_animation, "Where to write the run as a .gif or .webp animation.");
+    command.add_option("--animation", m_animation, "Where to write the run as a .gif, .webp or .mp4 animation.");
     command.add_option("--csv", m_table, "Where to write a row of figures for each step.");
 }
 

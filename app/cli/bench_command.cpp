@@ -10,13 +10,13 @@
 namespace priorscope::cli {
 namespace {
 
-struct Arguments {
+struct BenchArguments {
     std::string only;
     std::string instructionSet;
     ComputeOptions compute;
 };
 
-Report run(const Arguments& arguments, const std::stop_token& stop)
+Report run(const BenchArguments& arguments, const std::stop_token& stop)
 {
     kernel::holdToInstructionSet(arguments.instructionSet);
     const std::string instructions = kernel::instructionSets().front();
@@ -40,7 +40,7 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
 
 Action defineBench(CLI::App& command)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<BenchArguments>();
     command.add_option("--only", arguments->only, "Run only the cases whose names contain this.");
     command.add_option("--instruction-set", arguments->instructionSet, "Hold the kernel to one instruction set.")
         ->check(CLI::IsMember(kernel::instructionSets()));

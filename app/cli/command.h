@@ -35,6 +35,7 @@ Action defineEvaluate(CLI::App& command);
 Action defineFitLambda(CLI::App& command);
 Action defineGetDataset(CLI::App& command);
 Action definePriors(CLI::App& command);
+Action defineCheckLessons(CLI::App& command);
 Action defineBench(CLI::App& command);
 Action defineDemo(CLI::App& command);
 

@@ -15,8 +15,9 @@ void DamageFlags::addTo(CLI::App& command, std::string_view sigmaDefault)
     add(m_sigma, sigmaInfo)->description(fmt::format("{} Default: {}.", sigmaInfo.help, sigmaDefault));
     add(m_noise, {"noise", "The kind of noise. With a sigma alone it is gaussian."});
     add(m_peak, peakInfo);
+    add(m_black, blackInfo)->needs("--peak");
     add(m_mask, {"mask", "A picture or .npy file in which white means missing."});
-    add(m_kernel, {"kernel", "The blur, as a picture or .npy file."});
+    add(m_kernel, {"kernel", "The blur, as a picture, an .npy file, or a table of numbers in .csv or .txt."});
     add(m_boundary, {"boundary", "What the blur saw beyond the borders. Default: unknown."});
     add(m_factor, factorInfo);
     add(m_pattern, {"pattern", "The colours of the mosaic's top left four pixels. Default: rggb."});
@@ -61,7 +62,8 @@ Observation DamageFlags::read(Protocol protocol, bool blurred) const
             m_factor.value_or(Observation().factor),
             m_pattern.value_or(Observation().pattern),
             m_noise,
-            m_peak};
+            m_peak,
+            m_black};
 }
 
 void FoundDamageFlags::addTo(CLI::App& command)

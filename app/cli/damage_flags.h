@@ -31,6 +31,7 @@ private:
     std::optional<BayerPattern> m_pattern;
     std::optional<NoiseModel> m_noise;
     std::optional<double> m_peak;
+    double m_black = 0;
 };
 
 /// The flags of a command that restores a picture which is damaged already.

@@ -5,11 +5,12 @@
 #include "engine/pictures/picture_file.h"
 #include "engine/restore/degrade.h"
 #include "engine/restore/psnr.h"
+#include "engine/restore/units.h"
 
 namespace priorscope::cli {
 namespace {
 
-struct Arguments {
+struct DegradeArguments {
     std::string input;
     std::string output;
     std::string maskOutput;
@@ -18,7 +19,7 @@ struct Arguments {
     DamageOptions options;
 };
 
-Report run(const Arguments& arguments, const std::stop_token& stop)
+Report run(const DegradeArguments& arguments, const std::stop_token& stop)
 {
     Observation clean = arguments.kind.read();
     if (!arguments.maskOutput.empty() && clean.task != Task::Inpaint && clean.mask.empty())
@@ -31,7 +32,10 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
     const Observation damaged = degrade(clean, arguments.options);
 
     std::vector<StagedFile> files;
-    files.push_back(stagePicture(arguments.output, picture.withPixels(damaged.image)));
+    Picture result = picture.withPixels(damaged.image);
+    result.range = naturalRange({picture.pixels}); // strong noise is clipped, not scaled down
+    files.push_back(
+        stagePicture(arguments.output, extensionOf(arguments.output) == ".npy" ? Picture{damaged.image} : result));
     if (!arguments.maskOutput.empty())
         files.push_back(stageMask(arguments.maskOutput, damaged.mask));
     if (!arguments.kernelOutput.empty())
@@ -53,7 +57,7 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
 
 Action defineDegrade(CLI::App& command)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<DegradeArguments>();
     command.add_option("IN", arguments->input, "The clean picture.")->required();
     command.add_option("OUT", arguments->output, "The picture to write. An .npy file keeps the noise unclipped.")
         ->required();

@@ -4,7 +4,7 @@
 namespace priorscope::cli {
 namespace {
 
-struct Arguments {
+struct EigenimageArguments {
     std::string input;
     std::string output;
     EigenOptions options;
@@ -12,7 +12,7 @@ struct Arguments {
     RunFiles files;
 };
 
-Report run(Arguments& arguments, const std::stop_token& stop)
+Report run(EigenimageArguments& arguments, const std::stop_token& stop)
 {
     requirePictureDestination(arguments.output);
     arguments.files.requireDestinations();
@@ -51,7 +51,7 @@ Report run(Arguments& arguments, const std::stop_token& stop)
 
 Action defineEigenimage(CLI::App& command)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<EigenimageArguments>();
     command.add_option("IN", arguments->input, "The picture to start from.")->required();
     command.add_option("OUT", arguments->output, "The eigenimage to write.")->required();
     addFlags(command, arguments->options);

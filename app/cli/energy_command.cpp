@@ -6,7 +6,7 @@
 namespace priorscope::cli {
 namespace {
 
-struct Arguments {
+struct EnergyArguments {
     std::string input;
     PriorChoice prior;
     std::optional<double> sigma;
@@ -15,7 +15,7 @@ struct Arguments {
     ComputeOptions compute;
 };
 
-Report run(const Arguments& arguments, const std::stop_token& stop)
+Report run(const EnergyArguments& arguments, const std::stop_token& stop)
 {
     for (const std::string& output : {arguments.gradientOutput, arguments.mapOutput}) {
         if (!output.empty())
@@ -42,7 +42,7 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
 
 Action defineEnergy(CLI::App& command)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<EnergyArguments>();
     command.add_option("IN", arguments->input, "The picture.")->required();
     addFlags(command, arguments->prior);
     addFlag(command, arguments->sigma, scaleInfo);

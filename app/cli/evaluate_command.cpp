@@ -9,7 +9,7 @@
 namespace priorscope::cli {
 namespace {
 
-struct Arguments {
+struct EvaluateArguments {
     std::string data;
     std::string csv;
     bool estimateSigma = false;
@@ -20,7 +20,7 @@ struct Arguments {
     ComputeOptions compute;
 };
 
-Report run(const Arguments& arguments, const std::stop_token& stop)
+Report run(const EvaluateArguments& arguments, const std::stop_token& stop)
 {
     if (!arguments.csv.empty())
         requireWritable(arguments.csv);
@@ -56,7 +56,7 @@ Report run(const Arguments& arguments, const std::stop_token& stop)
                         mean.damagedPsnr, mean.ssim, pictures.size(), mean.seconds)};
 }
 
-Report fit(const Arguments& arguments, const std::stop_token& stop)
+Report fit(const EvaluateArguments& arguments, const std::stop_token& stop)
 {
     constexpr double usualTrials = 8;
     if (!arguments.csv.empty())
@@ -86,9 +86,9 @@ Report fit(const Arguments& arguments, const std::stop_token& stop)
                         found.automaticLambda)};
 }
 
-std::shared_ptr<Arguments> addSharedFlags(CLI::App& command, const std::string& csvHelp)
+std::shared_ptr<EvaluateArguments> addSharedFlags(CLI::App& command, const std::string& csvHelp)
 {
-    auto arguments = std::make_shared<Arguments>();
+    auto arguments = std::make_shared<EvaluateArguments>();
     command.add_option("DATA", arguments->data, "A folder of clean pictures, one picture, or an IDX file.")->required();
     command.add_option("--csv", arguments->csv, csvHelp);
     addFlags(command, arguments->testSet);

@@ -6,11 +6,11 @@ namespace priorscope::cli {
 
 Action defineGetDataset(CLI::App& command)
 {
-    struct Arguments {
+    struct GetArguments {
         std::string name;
         std::string mirror;
     };
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<GetArguments>();
     command.add_option("NAME", arguments->name, "mnist, fashion or bsds500.")->required();
     command.add_option("--mirror", arguments->mirror, "The address of a copy of the publishers' file.");
 

@@ -5,7 +5,7 @@
 namespace priorscope::cli {
 namespace {
 
-struct Arguments {
+struct LandscapeArguments {
     std::string input;
     TestSetOptions set{.limit = 16};
     LandscapeOptions options;
@@ -13,7 +13,7 @@ struct Arguments {
     RunFiles files;
 };
 
-Report run(Arguments& arguments, const std::stop_token& stop)
+Report run(LandscapeArguments& arguments, const std::stop_token& stop)
 {
     arguments.files.requireDestinations();
     std::vector<Image> pictures;
@@ -51,7 +51,7 @@ Report run(Arguments& arguments, const std::stop_token& stop)
 
 Action defineLandscape(CLI::App& command)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<LandscapeArguments>();
     command.add_option("IN", arguments->input, "A picture, or a folder or IDX file of them to average over.")
         ->required();
     addFlags(command, arguments->options);

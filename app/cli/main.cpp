@@ -1,4 +1,5 @@
 #include "app/cli/command.h"
+#include "app/cli/file_roles.h"
 #include "app/cli/interrupt.h"
 
 #include <iostream>
@@ -42,6 +43,7 @@ constexpr std::array commands{
     Command{"refine-flow", defineRefineFlow, "Find the optical flow between two frames, and refine it.",
             "frame1.png frame2.png flow.flo --wheel flow.png"},
     Command{"demo", defineDemo, "Restore the sample, and write it before and after.", "before-and-after.png"},
+    Command{"check-lessons", defineCheckLessons, "Run lessons, and check their claims in numbers.", "mine.yaml"},
     Command{"get-dataset", defineGetDataset, "Download a dataset to train on.", "mnist"},
 #endif
     Command{"train", defineTrain, "Train a prior on clean pictures.",
@@ -63,6 +65,7 @@ int run(int argc, char** argv)
         parser->footer(fmt::format("Example:\n  priorscope-cli {} {}", command.name, command.example));
         parser->add_flag("--json", json, "Print the result as one JSON object.");
         actions[parser] = command.define(*parser);
+        offerToReplaceInput(*parser);
     }
 
     try {
@@ -77,6 +80,7 @@ int run(int argc, char** argv)
         return usageStatus;
     }
 
+    requireDistinctFiles(*app.get_subcommands().front());
     const Report report = actions.at(app.get_subcommands().front())(stopOnInterrupt());
     if (!report.silent)
         std::cout << (json ? report.json.dump(-1, ' ', false, Json::error_handler_t::replace) : report.text) << '\n';

@@ -8,7 +8,7 @@
 namespace priorscope::cli {
 namespace {
 
-struct Arguments {
+struct PosteriorArguments {
     std::string input;
     std::string mean;
     std::string deviation;
@@ -35,7 +35,7 @@ void addScores(Report& report, const PosteriorState& state, const Image& truth)
             fmt::format(" The 90 % intervals cover {:.1f} % of the true values.", 100 * *calibration.coverage);
 }
 
-Report run(Arguments& arguments, const std::stop_token& stop)
+Report run(PosteriorArguments& arguments, const std::stop_token& stop)
 {
     constexpr std::size_t mostSamplesShown = 16;
     requirePictureDestination(arguments.mean);
@@ -98,7 +98,7 @@ Report run(Arguments& arguments, const std::stop_token& stop)
 
 Action definePosterior(CLI::App& command)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<PosteriorArguments>();
     command.add_option("IN", arguments->input, "The damaged picture.")->required();
     command.add_option("MEAN", arguments->mean, "Where to write the mean of the samples.")->required();
     command.add_option("--deviation", arguments->deviation,

@@ -57,9 +57,6 @@ Report runFlow(const FlowArguments& arguments, const std::stop_token& stop)
         requireFloDestination(arguments.initialOutput);
     if (!arguments.wheel.empty())
         requirePictureDestination(arguments.wheel);
-    if (std::filesystem::weakly_canonical(arguments.initialOutput)
-        == std::filesystem::weakly_canonical(arguments.output))
-        throw UsageError("--initial-out names the same file as OUT. Choose another.");
     const FlowRequest request{readPicture(arguments.first).pixels, readPicture(arguments.second).pixels,
                               arguments.initial.empty() ? Image() : readFlo(arguments.initial)};
     const Image truth = arguments.reference.empty() ? Image() : readFlo(arguments.reference);

@@ -10,7 +10,7 @@
 namespace priorscope::cli {
 namespace {
 
-struct Arguments {
+struct TrainArguments {
     TrainRequest request;
     std::string data;
     std::string output;
@@ -30,7 +30,7 @@ PictureReader pictureReader([[maybe_unused]] const Json& settings)
 }
 
 /// Flags override the recipe, which overrides the preset.
-Json settingsOf(const Arguments& arguments, const CLI::App& command)
+Json settingsOf(const TrainArguments& arguments, const CLI::App& command)
 {
     Json settings = arguments.preset.empty() ? Json::object() : findPreset(arguments.preset).settings;
     if (!arguments.recipe.empty())
@@ -53,7 +53,7 @@ Report describePlan(const TrainRequest& request, const std::stop_token& stop)
                         hardwareText(request.compute))};
 }
 
-Report run(const Arguments& arguments, const CLI::App& command, const std::stop_token& stop)
+Report run(const TrainArguments& arguments, const CLI::App& command, const std::stop_token& stop)
 {
     const Json settings = settingsOf(arguments, command);
     if (extensionOf(arguments.output) != ".safetensors")
@@ -103,7 +103,7 @@ Report run(const Arguments& arguments, const CLI::App& command, const std::stop_
 
 Action defineTrain(CLI::App& command)
 {
-    const auto arguments = std::make_shared<Arguments>();
+    const auto arguments = std::make_shared<TrainArguments>();
     TrainRequest& request = arguments->request;
     std::vector<std::string> presetNames(presets().size());
     std::ranges::transform(presets(), presetNames.begin(), &Preset::name);

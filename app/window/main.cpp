@@ -6,6 +6,7 @@
 #include <QApplication>
 #include <QCommandLineParser>
 
+#include <csignal>
 #include <iostream>
 #include <list>
 
@@ -21,13 +22,15 @@ int main(int argc, char** argv)
     parser.setApplicationDescription("Restores pictures with learned energy priors.");
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.addPositionalArgument("FILE", "Pictures to open, each in a window. Default: a sample.", "[FILE...]");
+    parser.addPositionalArgument("FILE", "Pictures or workspaces to open, each in a window. Default: a sample.",
+                                 "[FILE...]");
     const QCommandLineOption reportPauses("report-pauses", "On exit, print the longest pause of the window.");
     const QCommandLineOption benchmark("benchmark",
                                        "Time the window on FILE or the sample, print the delays, and exit.");
     parser.addOptions({reportPauses, benchmark});
     parser.process(application);
 
+    std::ignore = std::signal(SIGXFSZ, SIG_IGN); // so that a write past a quota fails with a message
     try {
         std::list<priorscope::ui::MainWindow> windows;
         const QStringList files = parser.positionalArguments();
@@ -39,6 +42,7 @@ int main(int argc, char** argv)
             }
             windows.back().start(file);
         }
+        windows.front().files().offerRecovery();
         const auto meter = parser.isSet(reportPauses) ? std::make_unique<priorscope::ui::PauseMeter>() : nullptr;
         const int status = QApplication::exec();
         if (meter)

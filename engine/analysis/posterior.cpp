@@ -3,6 +3,7 @@
 #include "engine/analysis/posterior_sampler.h"
 #include "engine/base/tensor_image.h"
 #include "engine/restore/diagnosis.h"
+#include "engine/restore/units.h"
 
 #include <ATen/ops/zeros_like.h>
 
@@ -17,12 +18,12 @@ public:
     Posterior(const Subject& subject, const Observation& observation, int channels, const RestoreOptions& restoration,
               const PosteriorOptions& options, const std::stop_token& stop)
         : m_sampler(Density(subject, stop), observation, restoration, options), m_channels(channels),
-          m_pixels(restoredShape(observation).pixels())
+          m_range(observation.range.value_or(ValueRange())), m_pixels(restoredShape(observation).pixels())
     {
         PosteriorState& state = edit();
         state.count = options.count.value_or(observation.task == Task::Denoise ? 24 : 16);
         state.steps = m_sampler.steps();
-        state.sigma = observation.sigma.value_or(0);
+        state.sigma = observation.sigma.value_or(0) * m_range.span();
         state.lambda = m_sampler.lambda();
         setCaveat(m_sampler.caveat());
     }
@@ -34,7 +35,7 @@ public:
             return false;
         if (m_waiting.empty())
             drawMore();
-        const at::Tensor sample = m_waiting.front();
+        const at::Tensor sample = m_waiting.front().mul(m_range.span()).add_(m_range.low);
         m_waiting.pop_front();
 
         // Welford's update.
@@ -69,11 +70,22 @@ private:
 
     PosteriorSampler m_sampler;
     int m_channels;
+    ValueRange m_range;
     std::size_t m_pixels;
     std::deque<at::Tensor> m_waiting;
     at::Tensor m_mean;
     at::Tensor m_squares;
 };
+
+Observation onUnitScale(const RestoreRequest& request)
+{
+    requireFitting(request.observation);
+    const ValueRange range = rangeFor(request.observation, request.options.prior.name);
+    Observation standard = withRescaledNoise(request.observation, range, {});
+    standard.image = rescaled(standard.image, range, {});
+    standard.range = range;
+    return standard;
+}
 
 } // namespace
 
@@ -81,10 +93,10 @@ std::unique_ptr<Analysis<PosteriorState>> startPosterior(const RestoreRequest& r
                                                          const std::stop_token& stop)
 {
     validate(request.options);
-    requireFitting(request.observation);
-    const Survey survey = surveyOf(request.observation.image);
+    const Observation standard = onUnitScale(request);
+    const Survey survey = surveyOf(standard.image);
     const Observation observation =
-        withNeededChannels(diagnosed(request.observation, request.compute, stop), survey, request.options.prior);
+        withNeededChannels(diagnosed(standard, request.compute, stop), survey, request.options.prior);
     const Subject subject = Subject::open(request.options.prior, restoredShape(observation).channels, request.compute);
     return std::make_unique<Posterior>(subject, observation, restoredShape(request.observation).channels,
                                        request.options, options, stop);

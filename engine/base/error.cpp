@@ -6,7 +6,11 @@ namespace priorscope {
 
 std::string messageOf(const std::exception& error)
 {
-    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr)
+    // LibTorch's CPU allocator, OpenCV and libvips have no type of their own for it.
+    const std::string_view text = error.what();
+    const auto says = [&](std::string_view words) { return text.find(words) != std::string_view::npos; };
+    if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr || says("DefaultCPUAllocator")
+        || says("Insufficient memory") || says("out of memory --"))
         return "There is not enough memory. Close other programs, or use a smaller picture.";
     if (dynamic_cast<const c10::OutOfMemoryError*>(&error) != nullptr)
         return "The GPU has not enough memory. Close other programs that use it, or choose the device cpu.";

@@ -1,6 +1,7 @@
 #include "engine/base/files.h"
 
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
 
 #include <fcntl.h>
 #include <sys/file.h>
@@ -10,6 +11,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <fstream>
+#include <memory>
 #include <random>
 
 namespace priorscope {
@@ -36,6 +38,17 @@ std::string companionPrefix(const Path& path)
     return fmt::format(".priorscope-{:016x}", std::hash<std::string>()(path.filename().string()));
 }
 
+Path& chosenResources()
+{
+    static Path folder;
+    return folder;
+}
+
+Error writingFailed(const Path& path)
+{
+    return Error("Cannot write {}: {}. Free some space or choose another folder.", path.string(), lastSystemError());
+}
+
 } // namespace
 
 void requireReadable(const Path& path)
@@ -46,13 +59,24 @@ void requireReadable(const Path& path)
         throw Error("{} is not a file. Name a file instead.", path.string());
 }
 
-std::string readFile(const Path& path)
+std::string readFileStart(const Path& path, std::size_t count)
 {
     requireReadable(path);
-    std::string bytes(fs::file_size(path), '\0');
+    std::string bytes(std::min<std::size_t>(fs::file_size(path), count), '\0');
     if (!std::ifstream(path, std::ios::binary).read(bytes.data(), static_cast<std::streamsize>(bytes.size())))
         throw Error("Cannot read {}: {}.", path.string(), lastSystemError());
     return bytes;
+}
+
+std::string readFile(const Path& path, std::size_t mostBytes)
+{
+    requireReadable(path);
+    const std::size_t size = fs::file_size(path);
+    if (size > mostBytes)
+        throw Error("{} has {} MB, over the limit of {} MB for such a file. Check that it is the right one.",
+                    path.string(), size / 1'000'000, mostBytes / 1'000'000);
+    requireMemory(static_cast<double>(size), path.string());
+    return readFileStart(path, size);
 }
 
 void requireWritable(const Path& path)
@@ -69,26 +93,32 @@ void requireWritable(const Path& path)
 }
 
 StagedFile::StagedFile(const Path& destination, std::string_view bytes)
+    : StagedFile(destination, [&](const Path& temporary) {
+          std::ofstream file(temporary, std::ios::binary);
+          file.write(bytes.data(), std::ssize(bytes));
+          file.close();
+          if (!file)
+              throw writingFailed(destination);
+      })
+{
+}
+
+// Delegating makes the destructor run, and remove the stage, if this throws.
+StagedFile::StagedFile(const Path& destination, const std::function<void(const Path&)>& write) : StagedFile()
 {
     requireWritable(destination);
     m_destination = resolved(destination);
-    m_temporary = m_destination.parent_path()
-                  / fmt::format("{}-{:08x}.part", companionPrefix(m_destination), std::random_device()());
-
-    std::FILE* file = std::fopen(m_temporary.c_str(), "wbx");
-    bool written = file != nullptr && std::fwrite(bytes.data(), 1, bytes.size(), file) == bytes.size()
-                   && std::fflush(file) == 0 && fsync(fileno(file)) == 0;
-    const std::string cause = lastSystemError();
-    if (file != nullptr)
-        written = std::fclose(file) == 0 && written;
-
-    std::error_code ignored;
-    if (!written) {
-        fs::remove(m_temporary, ignored);
-        throw Error("Cannot write {}: {}. Free some space or choose another folder.", destination.string(), cause);
-    }
-    if (fs::exists(m_destination))
+    const Path name = m_destination.parent_path()
+                      / fmt::format("{}-{:08x}.part", companionPrefix(m_destination), std::random_device()());
+    const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(name.c_str(), "wbx"), std::fclose);
+    if (!file)
+        throw writingFailed(destination);
+    m_temporary = name;
+    if (std::error_code ignored; fs::exists(m_destination))
         fs::permissions(m_temporary, fs::status(m_destination).permissions(), ignored);
+    write(m_temporary);
+    if (fsync(fileno(file.get())) != 0)
+        throw writingFailed(destination);
 }
 
 StagedFile::StagedFile(StagedFile&& other) noexcept
@@ -123,8 +153,15 @@ std::string extensionOf(const Path& path)
     return extension;
 }
 
+void setResourceFolder(const Path& folder)
+{
+    chosenResources() = folder;
+}
+
 Path resourceFolder()
 {
+    if (!chosenResources().empty())
+        return chosenResources();
     return fs::canonical("/proc/self/exe").parent_path().parent_path() / "share" / "priorscope";
 }
 
@@ -146,6 +183,32 @@ void createFolder(const Path& folder)
     if (failure)
         throw Error("Cannot create the folder {}: {}. Check its permissions and the free space.", folder.string(),
                     failure.message());
+}
+
+bool isSameFile(const Path& first, const Path& second)
+{
+    std::error_code absent;
+    const auto plain = [&](const Path& path) { return fs::weakly_canonical(fs::absolute(path), absent); };
+    return fs::equivalent(first, second, absent) || (plain(first) == plain(second) && !absent);
+}
+
+ScratchFolder::ScratchFolder(const std::string& prefix)
+{
+    std::string name = fs::temp_directory_path() / (prefix + "XXXXXX");
+    if (mkdtemp(name.data()) == nullptr)
+        throw writingFailed(name);
+    m_path = name;
+}
+
+bool ScratchFolder::holds(const Path& file)
+{
+    return std::ranges::any_of(file, [](const Path& part) { return part.string().starts_with(usualPrefix); });
+}
+
+ScratchFolder::~ScratchFolder()
+{
+    std::error_code ignored;
+    fs::remove_all(m_path, ignored);
 }
 
 FileLock::FileLock(const Path& file)

@@ -25,6 +25,15 @@ struct Shape {
     bool operator==(const Shape&) const = default;
 };
 
+/// The values that stand for black and white, or for the two ends of a colour scale.
+struct ValueRange {
+    double low = 0;
+    double high = 1;
+
+    [[nodiscard]] double span() const { return high - low; }
+    bool operator==(const ValueRange&) const = default;
+};
+
 /// "481 x 321", width first.
 std::string sizeText(const Shape& shape);
 /// "grey", "colour" or "5-channel".

@@ -2,6 +2,7 @@
 
 #include "engine/base/error.h"
 #include "engine/pictures/opencv_view.h"
+#include <set>
 
 namespace priorscope {
 namespace {
@@ -26,7 +27,8 @@ Picture readDepth(const Path& path)
             throw Error("{} is in colour, so it is not a depth map, or only a rendering of one. Use the map with one "
                         "number for each pixel.",
                         path.string());
-        values[i] = picture.depth == SampleDepth::Float ? value : std::round(value * fullScale(picture.depth));
+        values[i] =
+            picture.depth == SampleDepth::Float ? value : std::round(value * static_cast<float>(picture.white()));
     }
     return {{{1, pixels.height(), pixels.width()}, std::move(values)}, {}, picture.depth};
 }
@@ -34,7 +36,8 @@ Picture readDepth(const Path& path)
 void requireDepthDestination(const Path& path, SampleDepth depth)
 {
     requirePictureDestination(path);
-    if (extensionOf(path) == ".jpg" || extensionOf(path) == ".jpeg" || !lossOnSaving(path, {{}, {}, depth}).empty())
+    if (std::set<std::string>{".jpg", ".jpeg", ".avif", ".heic", ".heif", ".gif", ".pbm"}.contains(extensionOf(path))
+        || !lossOnSaving(path, {{}, {}, depth}).empty())
         throw UsageError("A {} file would change this depth map's numbers. Use .tif, .pfm or .npy{}.",
                          extensionOf(path), depth == SampleDepth::Float ? "" : ", or .png");
 }

@@ -1,6 +1,7 @@
 #include "engine/formats/flo.h"
 
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
 #include "engine/base/tensor_image.h"
 
 #include <ATen/ops/empty.h>
@@ -10,7 +11,7 @@
 namespace priorscope {
 namespace {
 
-struct Header {
+struct FloHeader {
     float tag;
     std::int32_t width;
     std::int32_t height;
@@ -22,11 +23,13 @@ constexpr float floTag = 202021.25F; // "PIEH"
 
 Image readFlo(const Path& path)
 {
-    const std::string bytes = readFile(path);
-    Header header{};
-    std::memcpy(&header, bytes.data(), std::min(sizeof header, bytes.size()));
+    FloHeader header{};
+    const std::string start = readFileStart(path, sizeof header);
+    std::memcpy(&header, start.data(), start.size());
     if (header.tag != floTag)
         throw Error("{} is not a .flo file: it does not start with PIEH. Use Middlebury's format.", path.string());
+    requireWithinLimit({2, std::max(header.height, 0), std::max(header.width, 0)}, path.string());
+    const std::string bytes = readFile(path, 8 * mostPixelsInPage + sizeof header);
     const std::string_view body = std::string_view(bytes).substr(std::min(sizeof header, bytes.size()));
     const double expected = 2.0 * sizeof(float) * header.width * header.height;
     if (header.width < 1 || header.height < 1 || static_cast<double>(body.size()) != expected)
@@ -40,7 +43,7 @@ Image readFlo(const Path& path)
 
 std::string encodeFlo(const Image& flow)
 {
-    const Header header{floTag, flow.width(), flow.height()};
+    const FloHeader header{floTag, flow.width(), flow.height()};
     const at::Tensor vectors = toTensor(flow).permute({0, 2, 3, 1}).contiguous();
     std::string bytes(sizeof header + vectors.nbytes(), '\0');
     std::memcpy(bytes.data(), &header, sizeof header);

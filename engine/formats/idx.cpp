@@ -1,6 +1,7 @@
 #include "engine/formats/idx.h"
 
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
 
 #include <zlib.h>
 
@@ -16,7 +17,7 @@ public:
     /// Grows as the bytes arrive, so that a damaged header cannot claim all memory.
     std::vector<std::uint8_t> take(std::size_t count)
     {
-        constexpr std::size_t block = 1U << 24U;
+        constexpr std::size_t block = 1U << 20U;
         std::vector<std::uint8_t> bytes;
         while (bytes.size() < count) {
             const std::size_t start = bytes.size();
@@ -85,6 +86,7 @@ IdxFile::IdxFile(const Path& path)
                     "colour ones.",
                     path.string(), count, width, height, channels);
     m_shape = {static_cast<int>(channels), static_cast<int>(height), static_cast<int>(width)};
+    requireMemory(bytes, path.string());
     m_bytes = stream.take(static_cast<std::size_t>(bytes));
     stream.finish();
 }

@@ -1,6 +1,7 @@
 #include "engine/formats/pfm.h"
 
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
 #include "engine/base/tensor_image.h"
 
 #include <ATen/ops/empty.h>
@@ -13,14 +14,15 @@ namespace priorscope {
 Image readPfm(const Path& path)
 {
     constexpr std::size_t longestHeader = 400;
-    const std::string bytes = readFile(path);
-    const std::string start = bytes.substr(0, longestHeader);
+    const std::string start = readFileStart(path, longestHeader);
     const std::regex pattern(R"(P([fF])\s+(?:#[^\n]*\n\s*)*(\d{1,9})\s+(\d{1,9})\s+(-?)[\d.eE+-]+(?:\r\n|\s))");
     std::smatch header;
     if (!std::regex_search(start, header, pattern, std::regex_constants::match_continuous))
         throw Error("{} is not a PFM file: it does not start with Pf or PF and a size.", path.string());
     const Shape shape{header[1] == "F" ? 3 : 1, std::stoi(header[3]), std::stoi(header[2])};
-    const std::string_view body = std::string_view(bytes).substr(header[0].str().size());
+    requireWithinLimit(shape, path.string());
+    const std::string bytes = readFileStart(path, longestHeader + (shape.values() * sizeof(float)));
+    const std::string_view body = std::string_view(bytes).substr(std::min(header[0].str().size(), bytes.size()));
     if (shape.pixels() == 0 || body.size() / sizeof(float) < shape.values())
         throw Error("{} is cut short: it should hold {} pixels. Use a complete copy.", path.string(), sizeText(shape));
 

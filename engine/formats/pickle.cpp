@@ -1,6 +1,7 @@
 #include "engine/formats/pickle.h"
 
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
 
 #include <bit>
 #include <map>
@@ -19,6 +20,9 @@ public:
         for (char code = next(); code != '.'; code = next()) {
             if (!pushScalar(code) && !buildContainer(code))
                 manage(code);
+            if (constexpr int mostOperations = 2'000'000;
+                ++m_operations > mostOperations || m_marks.size() > deepestNesting)
+                throw Error("its pickle is too long, or nested too deeply");
         }
         return pop();
     }
@@ -152,6 +156,7 @@ private:
     }
 
     std::string_view& m_bytes;
+    int m_operations = 0;
     std::vector<Value> m_stack;
     std::vector<std::size_t> m_marks;
     std::map<std::uint64_t, Value> m_memo;

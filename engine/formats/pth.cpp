@@ -1,10 +1,13 @@
 #include "engine/formats/pth.h"
 
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
 #include "engine/formats/pickle.h"
 
 #include <ATen/ops/empty.h>
+#include <algorithm>
 #include <caffe2/serialize/inline_container.h>
+#include <numeric>
 
 namespace priorscope {
 namespace {
@@ -67,15 +70,21 @@ at::Tensor rebuild(const Value& arguments, const std::string& bytes)
     const at::ScalarType type = typeOf(arguments.at(0));
     const at::Tensor flat = at::empty({static_cast<std::int64_t>(bytes.size() / c10::elementSize(type))}, type);
     bytes.copy(static_cast<char*>(flat.data_ptr()), flat.nbytes());
-    const at::Tensor view =
-        flat.as_strided(arguments.at(2).get<std::vector<std::int64_t>>(),
-                        arguments.at(3).get<std::vector<std::int64_t>>(), arguments.at(1).get<std::int64_t>());
-    if (view.numel() > flat.numel())
+    const auto sizes = arguments.at(2).get<std::vector<std::int64_t>>();
+    const auto strides = arguments.at(3).get<std::vector<std::int64_t>>();
+    const auto offset = arguments.at(1).get<std::int64_t>();
+    // LibTorch's own check of the bounds can overflow.
+    const auto fits = [&](std::int64_t number) {
+        return number >= 0 && number <= std::max<std::int64_t>(flat.numel(), 1);
+    };
+    if (sizes.size() > 8 || !fits(offset) || !std::ranges::all_of(sizes, fits) || !std::ranges::all_of(strides, fits)
+        || std::accumulate(sizes.begin(), sizes.end(), 1.0, std::multiplies()) > static_cast<double>(flat.numel()))
         throw Error("it has a tensor that is larger than its data");
+    const at::Tensor view = flat.as_strided(sizes, strides, offset);
     return view.to(at::kFloat).contiguous();
 }
 
-TensorFile decode(const Path& path, std::string_view bytes)
+TensorFile decodePth(const Path& path, std::string_view bytes)
 {
     Contents contents;
     Value root;
@@ -92,7 +101,8 @@ TensorFile decode(const Path& path, std::string_view bytes)
         contents.collect(root, {});
         for (const auto& [name, arguments] : contents.tensors) {
             const auto key = arguments->at(0).at(2).get<std::string>();
-            storages[key] = record("data/" + key);
+            if (!storages.contains(key))
+                storages[key] = record("data/" + key);
         }
     } else {
         if (!bytes.starts_with("\x80\x02\x8a"))
@@ -104,8 +114,13 @@ TensorFile decode(const Path& path, std::string_view bytes)
         storages = takeStorages(bytes, contents);
     }
     TensorFile file{{}, contents.numbers};
-    for (const auto& [name, arguments] : contents.tensors)
-        file.tensors[name] = rebuild(*arguments, storages[arguments->at(0).at(2).get<std::string>()]);
+    std::size_t copied = 0;
+    for (const auto& [name, arguments] : contents.tensors) {
+        const std::string& storage = storages[arguments->at(0).at(2).get<std::string>()];
+        if ((copied += storage.size()) > mostPriorBytes)
+            throw Error("its tensors are over the limit of {} MB", mostPriorBytes / 1'000'000);
+        file.tensors[name] = rebuild(*arguments, storage);
+    }
     return file;
 }
 
@@ -113,10 +128,10 @@ TensorFile decode(const Path& path, std::string_view bytes)
 
 TensorFile readPth(const Path& path)
 {
-    const std::string bytes = readFile(path);
+    const std::string bytes = readFile(path, mostPriorBytes);
     std::string cause = "it is damaged";
     try {
-        return decode(path, bytes);
+        return decodePth(path, bytes);
     } catch (const Error& error) {
         cause = error.what();
     } catch (const Value::exception&) { // NOLINT(bugprone-empty-catch): the cause above fits

@@ -1,6 +1,7 @@
 #include "engine/formats/safetensors.h"
 
 #include "engine/base/error.h"
+#include "engine/formats/text.h"
 
 #include <ATen/ops/empty.h>
 #include <nlohmann/json.hpp>
@@ -31,7 +32,8 @@ at::Tensor decodeTensor(const std::string& name, const nlohmann::json& entry, st
     auto bytes = static_cast<double>(c10::elementSize(type->second)); // a double cannot overflow
     for (const std::int64_t extent : shape)
         bytes *= extent < 0 ? std::nan("") : static_cast<double>(extent);
-    if (bytes != static_cast<double>(end - begin))
+    if (bytes != static_cast<double>(end - begin) || shape.size() > deepestNesting
+        || std::ranges::any_of(shape, [](std::int64_t extent) { return extent > 1e9; }))
         throw Error("the shape of the tensor {} does not match its data", name);
 
     const at::Tensor tensor = at::empty(shape, type->second);
@@ -39,7 +41,7 @@ at::Tensor decodeTensor(const std::string& name, const nlohmann::json& entry, st
     return tensor.to(at::kFloat);
 }
 
-TensorFile decode(std::string_view bytes)
+TensorFile decodeSafetensors(std::string_view bytes)
 {
     std::uint64_t headerBytes = 0;
     if (bytes.size() <= lengthBytes || bytes[lengthBytes] != '{')
@@ -49,17 +51,25 @@ TensorFile decode(std::string_view bytes)
     if (headerBytes > bytes.size())
         throw Error("it is cut short");
 
+    constexpr std::size_t mostKeys = 200'000;
+    requireModestJson(bytes.substr(0, headerBytes), mostKeys);
+
     TensorFile file;
     try {
         const auto header = nlohmann::json::parse(bytes.substr(0, headerBytes));
+        std::int64_t values = 0;
         for (const auto& [name, entry] : header.items()) {
             if (name == metadataKey)
                 entry.get_to(file.metadata);
             else
-                file.tensors[name] = decodeTensor(name, entry, bytes.substr(headerBytes));
+                values += (file.tensors[name] = decodeTensor(name, entry, bytes.substr(headerBytes))).numel();
+            if (values > std::ssize(bytes))
+                throw Error("its tensors overlap");
         }
     } catch (const nlohmann::json::exception&) {
         throw Error("its header is damaged");
+    } catch (const c10::Error& error) {
+        throw Error("{}", messageOf(error));
     }
     return file;
 }
@@ -78,9 +88,9 @@ at::Tensor requireTensor(const NamedTensors& tensors, const std::string& name, a
 
 TensorFile readSafetensors(const Path& path)
 {
-    const std::string bytes = readFile(path);
+    const std::string bytes = readFile(path, mostPriorBytes);
     try {
-        return decode(bytes);
+        return decodeSafetensors(bytes);
     } catch (const Error& error) {
         throw Error("Cannot read {} as a safetensors file: {}. Choose a complete .safetensors file.", path.string(),
                     error.what());

@@ -3,6 +3,7 @@
 // Restoring from file to file, for the command line and the window.
 
 #include "engine/pictures/picture_file.h"
+#include "engine/pictures/stack.h"
 #include "engine/restore/restorer.h"
 
 namespace priorscope {
@@ -14,13 +15,13 @@ struct FileSettings {
 };
 
 struct RestoredFile {
-    Picture picture;
-    RestoreSummary summary;
+    std::vector<Picture> pages;
+    RestoreSummary summary; ///< Of the first plane that was restored, with the time of all.
 };
 
-/// Throws Stopped on a stop.
-RestoredFile restorePicture(Restorer& restorer, const Picture& picture, const FileSettings& settings,
-                            const std::function<void(double)>& progressed, const std::stop_token& stop);
+/// Restores each plane. A reference is used only if there is one plane. Throws Stopped on a stop.
+RestoredFile restoreStack(Restorer& restorer, const Stack& stack, const FileSettings& settings,
+                          const std::function<void(double)>& progressed, const std::stop_token& stop);
 
 struct BatchItem {
     Path input;

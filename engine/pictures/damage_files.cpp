@@ -1,5 +1,8 @@
 #include "engine/pictures/damage_files.h"
 
+#include "engine/formats/csv.h"
+#include "engine/formats/number_table.h"
+#include "engine/formats/text.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/restore/observation.h"
 
@@ -23,12 +26,36 @@ Image brightness(const Picture& picture)
 Image readMask(const Path& path)
 {
     const Picture picture = readPicture(path);
-    return binaryMask(extensionOf(path) == ".npy" ? picture.pixels : brightness(picture));
+    Image mask = binaryMask(extensionOf(path) == ".npy" ? picture.pixels : brightness(picture));
+    if (!picture.alpha.empty() && std::ranges::max(mask.values()) == 0
+        && std::ranges::min(picture.alpha.values()) < std::ranges::max(picture.alpha.values()))
+        throw Error("The mask {} is ambiguous: it is black and transparent, and either could mean missing. Paint what "
+                    "is missing in white.",
+                    path.string());
+    return mask;
 }
 
 Image readKernel(const Path& path)
 {
+    if (std::ranges::count(tableExtensions(), extensionOf(path)) > 0)
+        return normalisedKernel(parseNumberTable(readText(path), path.string()));
+    if (const Shape shape = readPictureShape(path); std::max(shape.height, shape.width) > longestKernelSide)
+        throw Error("The kernel {} is {}, over the limit of {} pixels each way. Crop it.", path.string(),
+                    sizeText(shape), longestKernelSide);
     return normalisedKernel(brightness(readPicture(path)));
+}
+
+std::vector<std::string> tableExtensions()
+{
+    return {".csv", ".txt", ".tsv", ".dat", ".m"};
+}
+
+void requireKernelDestination(const Path& path)
+{
+    if (std::ranges::count(tableExtensions(), extensionOf(path)) > 0)
+        requireWritable(path);
+    else
+        requirePictureDestination(path);
 }
 
 StagedFile stageMask(const Path& path, const Image& mask)
@@ -42,6 +69,8 @@ StagedFile stageMask(const Path& path, const Image& mask)
 
 StagedFile stageKernel(const Path& path, const Image& kernel)
 {
+    if (std::ranges::count(tableExtensions(), extensionOf(path)) > 0)
+        return {path, csvTable(kernel)};
     const float peak = extensionOf(path) == ".npy" ? 1.0F : std::ranges::max(kernel.values());
     std::vector<float> values(kernel.values().size());
     std::ranges::transform(kernel.values(), values.begin(), [&](float value) { return value / peak; });

@@ -1,3 +1,4 @@
+#include "engine/pictures/origin.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/pictures/rendering.h"
 
@@ -15,6 +16,7 @@ bool fillsTransparency(const Picture& picture, const Observation& kind)
 Observation Picture::observed(Observation kind) const
 {
     kind.image = pixels;
+    kind.range = range;
     if (fillsTransparency(*this, kind)) {
         // An eraser's soft edge still has some of what was erased.
         std::vector<float> missing(alpha.values().size());
@@ -45,8 +47,26 @@ Picture Picture::withPixels(Image replacement) const
 {
     const Shape shape = replacement.shape();
     return {std::move(replacement),
-            alpha.empty() || alpha.shape().sameSize(shape) ? alpha : resized(alpha, shape.height, shape.width), depth,
-            shape.channels == pixels.channels() ? metadata : nullptr};
+            alpha.empty() || alpha.shape().sameSize(shape) ? alpha : resized(alpha, shape.height, shape.width),
+            depth,
+            origin,
+            {},
+            range};
+}
+
+bool Picture::hasIndependentChannels() const
+{
+    return pixels.channels() > 1 && (pixels.channels() != 3 || (origin && origin->independent));
+}
+
+std::shared_ptr<const std::string> Picture::profile() const
+{
+    return origin && origin->shape.channels == pixels.channels() ? origin->profile : nullptr;
+}
+
+double Picture::white() const
+{
+    return origin && origin->white > 0 ? static_cast<float>(origin->white) : fullScale(depth);
 }
 
 } // namespace priorscope

@@ -63,8 +63,9 @@ std::vector<BenchmarkCase> pictureCases(const ComputeOptions& compute, const std
             add("file-to-file-" + prior, shape, [=] {
                 return [=, in = scratchFile(shape, "in", "png"), out = scratchFile({3, 1, 1}, "out", "png")] {
                     Restorer restorer;
-                    writePicture(
-                        *out, restorePicture(restorer, readPicture(*in), {{{}, {{prior}}, compute}}, {}, stop).picture);
+                    stagePages(
+                        *out, restoreStack(restorer, Stack(readPages(*in)), {{{}, {{prior}}, compute}}, {}, stop).pages)
+                        .commit();
                 };
             });
         }

@@ -6,27 +6,21 @@
 #include <memory>
 #include <vector>
 
-namespace vips {
-class VImage;
-}
-
 namespace priorscope {
 
-/// Larger files are refused before they are decoded.
-inline constexpr std::size_t mostPixels = 200'000'000;
-
-/// Throws an Error that names the file if it is larger.
-void requireWithinLimit(const Shape& shape, const std::string& name);
+struct Origin;
 
 /// A picture, upright, with everything that a restored copy should keep.
 struct Picture {
     Image pixels;
     Image alpha{}; ///< Empty if the file has none.
     SampleDepth depth = SampleDepth::Bits8;
-    /// A one-pixel image that carries the colour profile, EXIF, XMP and resolution. May be null.
-    std::shared_ptr<const vips::VImage> metadata{};
+    /// What its file had beside the pixels. May be null.
+    std::shared_ptr<const Origin> origin{};
     /// Of a camera's raw file: what its sensor saw. The pixels are then a plain development of that.
     std::optional<Observation> sensor{};
+    /// Of a plane of a stack: what is black and white in all the planes of its channel.
+    std::optional<ValueRange> range{};
 
     /// `kind` with this picture as its image. Inpainting without a mask fills what is transparent, and denoising or
     /// demosaicing a raw file does both, on its sensor's data.
@@ -34,15 +28,23 @@ struct Picture {
     /// With the pixels that were restored from `observed(kind)`.
     [[nodiscard]] Picture restored(Image result, const Observation& kind) const;
 
-    /// The transparency follows a change of size. The metadata is dropped if the channels change, as its colour
-    /// profile would no longer fit.
+    /// The transparency follows a change of size.
     [[nodiscard]] Picture withPixels(Image replacement) const;
+    /// Whether each channel is a picture of its own, and not a colour.
+    [[nodiscard]] bool hasIndependentChannels() const;
+    /// The ICC profile that the pixels are in, or null.
+    [[nodiscard]] std::shared_ptr<const std::string> profile() const;
+    /// The number that the file stores for 1.
+    [[nodiscard]] double white() const;
 };
 
 /// What becomes of NaN and infinite values.
 enum class NonFinite : std::uint8_t { Refused, Kept };
 
 /// Any format that libvips or LibRaw reads, or .npy. Throws an Error that names the file and the cause.
+std::vector<Picture> readPages(const Path& path, NonFinite nonFinite = NonFinite::Refused);
+
+/// The same for a file that must have one page.
 Picture readPicture(const Path& path, NonFinite nonFinite = NonFinite::Refused);
 
 /// The shape of readPicture(path).pixels, from the header alone. Height and width may be exchanged.
@@ -52,11 +54,14 @@ Shape readPictureShape(const Path& path);
 Picture decodePicture(std::string_view bytes, const std::string& name);
 
 /// Encodes in the format of `path`'s extension, at the picture's depth where that format has it.
+StagedFile stagePages(const Path& path, const std::vector<Picture>& pages);
 StagedFile stagePicture(const Path& path, const Picture& picture);
 void writePicture(const Path& path, const Picture& picture);
 
 /// Throws unless a picture can be written to `path`, so that a long job can fail before it starts.
 void requirePictureDestination(const Path& path);
+/// The same, and unless its format has room for all these pages and their channels.
+void requirePictureDestination(const Path& path, const std::vector<Picture>& pages);
 
 /// What saving `picture` to `path` would drop, as a sentence, or nothing.
 std::string lossOnSaving(const Path& path, const Picture& picture);

@@ -1,7 +1,12 @@
 #include "engine/base/error.h"
+#include "engine/base/limits.h"
+#include "engine/formats/netpbm.h"
 #include "engine/formats/pfm.h"
+#include "engine/pictures/colour.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/pictures/raw_file.h"
+#include "engine/pictures/stack_description.h"
+#include "engine/pictures/tiff_file.h"
 #include "engine/pictures/vips_support.h"
 
 #include <algorithm>
@@ -19,29 +24,6 @@ SampleDepth depthOf(const VImage& image)
     return image.format() == VIPS_FORMAT_USHORT ? SampleDepth::Bits16 : SampleDepth::Float;
 }
 
-template <class Sample> Image toPlanar(const VImage& image, float scale)
-{
-    const Shape shape{image.bands(), image.height(), image.width()};
-    const auto bands = static_cast<std::size_t>(shape.channels);
-    const std::size_t pixels = shape.pixels();
-    const VImage decoded = image.copy_memory();
-    const std::span samples(static_cast<const Sample*>(decoded.data()), shape.values());
-    std::vector<float> values(shape.values());
-    for (std::size_t band = 0; band < bands; ++band) {
-        for (std::size_t pixel = 0; pixel < pixels; ++pixel)
-            values[(band * pixels) + pixel] = static_cast<float>(samples[(pixel * bands) + band]) / scale;
-    }
-    return {shape, std::move(values)};
-}
-
-Image toPlanar(const VImage& image, SampleDepth depth)
-{
-    if (depth == SampleDepth::Float)
-        return toPlanar<float>(image.cast(VIPS_FORMAT_FLOAT), 1.0F);
-    return depth == SampleDepth::Bits8 ? toPlanar<std::uint8_t>(image, fullScale(depth))
-                                       : toPlanar<std::uint16_t>(image, fullScale(depth));
-}
-
 VImage asGreyOrRgb(const VImage& image)
 {
     const std::set plain{VIPS_INTERPRETATION_B_W,    VIPS_INTERPRETATION_GREY16,   VIPS_INTERPRETATION_sRGB,
@@ -50,48 +32,152 @@ VImage asGreyOrRgb(const VImage& image)
     if (image.coding() == VIPS_CODING_RAD)
         return image.rad2float();
     if (image.interpretation() == VIPS_INTERPRETATION_CMYK)
-        return image.icc_transform("srgb", VImage::option()->set("embedded", true)->set("input_profile", "cmyk"));
+        return inksToSrgb(image);
     return plain.contains(image.interpretation()) ? image : image.colourspace(VIPS_INTERPRETATION_sRGB);
 }
 
-std::shared_ptr<const VImage> metadataOf(const VImage& image)
+Shape shapeOf(const VImage& image)
 {
-    VImage carrier = VImage::black(1, 1).copy(VImage::option()->set("xres", image.xres())->set("yres", image.yres()));
-    copyMetadata(image, carrier);
-    return std::make_shared<const VImage>(carrier);
+    return {image.bands(), image.height(), image.width()};
 }
 
-/// Reads only the header: libvips decodes pixels when they are first used.
-VImage openImage(const vips::VSource& source, const std::string& name)
-{
-    // The C call, because only it also tries the loaders that take no source, such as BMP's.
-    VipsImage* opened = vips_image_new_from_source(source.get_source(), "", "fail_on", VIPS_FAIL_ON_ERROR, nullptr);
-    if (opened == nullptr)
-        throw Error("{} is not a picture that Priorscope can read, or is cut short ({}). Use a complete PNG, JPEG, "
-                    "TIFF, WebP, BMP or .npy file.",
-                    name, causeOf(vips::VError()));
-    const VImage image(opened);
-    requireWithinLimit({image.bands(), image.height(), image.width()}, name);
-    if (const int pages = vips_image_get_n_pages(image.get_image()); pages > 1)
-        throw Error("{} has {} pages or frames. Save each one as a file of its own first.", name, pages);
-    return asGreyOrRgb(image);
-}
+/// A file that libvips reads.
+class VipsFile {
+public:
+    /// `path` is empty for bytes in memory.
+    VipsFile(vips::VSource source, std::string name, const Path& path)
+        : m_source(std::move(source)), m_name(std::move(name)), m_path(path),
+          m_tags(path.empty() ? std::vector<TiffTags>() : readTiffTags(path)), m_first(openPage(0))
+    {
+        requireWithinLimit(shapeOf(m_first), m_name);
 
-Picture decode(const vips::VSource& source, const std::string& name, NonFinite nonFinite = NonFinite::Refused)
-{
-    const VImage image = openImage(source, name).autorot();
-    const SampleDepth depth = depthOf(image);
-    const Image all = toPlanar(image, depth);
-    if (nonFinite == NonFinite::Refused)
-        requireFinite(all, name);
-    const int colours = all.channels() - (image.has_alpha() ? 1 : 0);
-    return {all.channelRange(0, colours), image.has_alpha() ? all.channelRange(colours, 1) : Image(), depth,
-            metadataOf(image)};
-}
+        m_count = std::max(vips_image_get_n_pages(m_first.get_image()), static_cast<int>(m_tags.size()));
+        if (m_count > mostPages)
+            throw Error("{} is over the limit of {} pages. Split it first.", m_name, mostPages);
+        if (const int told = m_tags.empty() ? 0 : StackOrder::of(m_tags.front().description()).pages; told > m_count)
+            throw Error("{} should have {} pages, but {} can be found. Use a complete copy, or export it as OME-TIFF.",
+                        m_name, told, m_count);
+    }
 
-bool isArray(const Path& path)
+    void requireOnePage() const
+    {
+        if (m_count > 1)
+            throw Error(
+                "{} has {} pages or frames, and one picture is needed here. Save that page as a file of its own.",
+                m_name, m_count);
+    }
+
+    [[nodiscard]] Shape shape() const
+    {
+        Shape shape = shapeOf(asGreyOrRgb(m_first));
+        shape.channels -= hasAlpha(m_first, 0) ? 1 : 0;
+        return shape;
+    }
+
+    [[nodiscard]] std::vector<Picture> read() const
+    {
+        std::vector<Picture> pictures;
+        for (const VImage& page : openPages())
+            pictures.push_back(decode(page.autorot(), pictures.size()));
+        return pictures;
+    }
+
+private:
+    /// Reads only the header: libvips decodes pixels when they are first used.
+    [[nodiscard]] VImage open(const std::string& options) const
+    {
+        // The C call, because only it also tries the loaders that take no source, such as BMP's.
+        VipsImage* opened = vips_image_new_from_source(m_source.get_source(), options.c_str(), "fail_on",
+                                                       VIPS_FAIL_ON_ERROR, "memory", TRUE, nullptr);
+        if (opened == nullptr)
+            throw Error("{} is not a picture that Priorscope can read, or is cut short ({}). Use a complete PNG, JPEG, "
+                        "TIFF, WebP, BMP or .npy file.",
+                        m_name, causeOf(vips::VError()));
+        return {opened};
+    }
+
+    [[nodiscard]] VImage openPage(int index) const
+    {
+        if (std::cmp_less(index, m_tags.size()) && m_tags[static_cast<std::size_t>(index)].bare)
+            return readBareTiff(m_path, index);
+        return open(index == 0 ? "" : fmt::format("page={}", index));
+    }
+
+    [[nodiscard]] std::vector<VImage> openPages() const
+    {
+        if (m_count == 1)
+            return {m_first};
+        // Opening a page takes a walk over all of them, so equal pages are opened together.
+        const auto differ = [](const TiffTags& a, const TiffTags& b) {
+            return a.bare || std::tie(a.shape, a.bits, a.grey) != std::tie(b.shape, b.bits, b.grey);
+        };
+        const bool equal = m_tags.empty() ? m_first.get_typeof("delay") != 0
+                                          : std::ranges::adjacent_find(m_tags, differ) == m_tags.end();
+        const VImage all = equal ? open("n=-1") : m_first;
+        const int height = m_first.height();
+
+        std::vector<VImage> pages;
+        for (double values = 0; std::ssize(pages) < m_count;
+             values += static_cast<double>(shapeOf(pages.back()).values())) {
+            const auto index = static_cast<int>(pages.size());
+            pages.push_back(equal ? all.crop(0, index * height, all.width(), height) : openPage(index));
+            requireWithinLimit(shapeOf(pages.back()), m_name, values);
+        }
+        return pages;
+    }
+
+    [[nodiscard]] bool hasAlpha(const VImage& image, std::size_t page) const
+    {
+        return page < m_tags.size() ? m_tags[page].alpha : image.has_alpha();
+    }
+
+    [[nodiscard]] Origin originOf(const VImage& stored, std::size_t page) const
+    {
+        VImage fields =
+            VImage::black(1, 1).copy(VImage::option()->set("xres", stored.xres())->set("yres", stored.yres()));
+        copyMetadata(stored, fields);
+        Origin origin{.shape = {}, .fields = fields, .format = stored.format()};
+        if (stored.interpretation() == VIPS_INTERPRETATION_CMYK)
+            origin.inks = toPlanar(stored, fullScale(depthOf(stored))).channelRange(0, 4);
+        else if (const std::string profile = blobOf(stored, VIPS_META_ICC_NAME); !profile.empty())
+            origin.profile = std::make_shared<const std::string>(profile);
+
+        if (page < m_tags.size()) {
+            origin.tiff = m_tags[page];
+            origin.independent = m_tags[page].grey;
+            origin.tiffExif = m_count == 1 ? readTiffExif(m_path) : "";
+        } else if (!m_path.empty() && m_count == 1) {
+            constexpr std::size_t longestPngHeader = 1 << 22;
+            readPngHeader(readFileStart(m_path, longestPngHeader), origin);
+            if (origin.profile)
+                setBlob(fields, VIPS_META_ICC_NAME, *origin.profile);
+        }
+        return origin;
+    }
+
+    [[nodiscard]] Picture decode(const VImage& stored, std::size_t page) const
+    {
+        Origin origin = originOf(stored, page);
+        const VImage image = asGreyOrRgb(stored);
+        const SampleDepth depth = depthOf(image);
+        const Image all = toPlanar(image, fullScale(depth));
+        const int colours = all.channels() - (hasAlpha(image, page) ? 1 : 0);
+        origin.shape = {colours, all.height(), all.width()};
+        return {all.channelRange(0, colours), colours < all.channels() ? all.channelRange(colours, 1) : Image(), depth,
+                std::make_shared<const Origin>(std::move(origin))};
+    }
+
+    vips::VSource m_source;
+    std::string m_name;
+    Path m_path;
+    std::vector<TiffTags> m_tags;
+    VImage m_first;
+    int m_count = 1;
+};
+
+bool hasOwnReader(const Path& path)
 {
-    return extensionOf(path) == ".npy" || extensionOf(path) == ".pfm";
+    return std::set<std::string>{".npy", ".pfm", ".pbm", ".pgm", ".ppm", ".pnm"}.contains(extensionOf(path));
 }
 
 bool isRaw(const Path& path)
@@ -99,9 +185,20 @@ bool isRaw(const Path& path)
     return std::ranges::count(rawExtensions(), extensionOf(path)) > 0;
 }
 
-NpyArray readArray(const Path& path)
+Picture readWithOwnReader(const Path& path)
 {
-    return extensionOf(path) == ".npy" ? readNpy(path) : NpyArray{readPfm(path), SampleDepth::Float};
+    if (extensionOf(path) == ".pfm")
+        return {readPfm(path), {}, SampleDepth::Float};
+    if (extensionOf(path) != ".npy") {
+        const auto [image, white] = readNetpbm(path);
+        return {image,
+                {},
+                white > 255 ? SampleDepth::Bits16 : SampleDepth::Bits8,
+                std::make_shared<const Origin>(
+                    Origin{.shape = image.shape(), .lowBits = white == 1 ? 1 : 0, .white = white})};
+    }
+    const auto [image, depth, type] = readNpy(path);
+    return {image, {}, depth, std::make_shared<const Origin>(Origin{.shape = image.shape(), .arrayType = type})};
 }
 
 auto explained(const auto& read, const std::string& name)
@@ -110,34 +207,52 @@ auto explained(const auto& read, const std::string& name)
     try {
         return read();
     } catch (const vips::VError& error) {
-        throw Error("Cannot read {}: the file is damaged or cut short ({}). Use a complete copy.", name,
-                    causeOf(error));
+        const std::string cause = causeOf(error);
+        if (cause.find("out of memory") != std::string::npos)
+            throw std::bad_alloc();
+        throw Error("Cannot read {}: the file is damaged or cut short ({}). Use a complete copy.", name, cause);
     }
+}
+
+/// Through a source, because libvips reads square brackets at the end of a file name as options.
+auto withVipsFile(const Path& path, const auto& use)
+{
+    return explained([&] { return use(VipsFile(vips::VSource::new_from_file(path.c_str()), path.string(), path)); },
+                     path.string());
+}
+
+std::vector<Picture> readFileOfPages(const Path& path, NonFinite nonFinite, bool onlyOne)
+{
+    requireReadable(path);
+    if (isRaw(path))
+        return {readRaw(path)};
+    std::vector<Picture> pages =
+        hasOwnReader(path) ? std::vector{readWithOwnReader(path)} : withVipsFile(path, [&](const VipsFile& file) {
+            if (onlyOne)
+                file.requireOnePage();
+            return file.read();
+        });
+    for (int number = 0; const Picture& page : pages) {
+        const std::string name =
+            pages.size() > 1 ? fmt::format("Page {} of {}", ++number, path.string()) : path.string();
+        if (nonFinite == NonFinite::Refused && page.depth == SampleDepth::Float) {
+            requireFinite(page.pixels, name);
+            requireFinite(page.alpha, name);
+        }
+    }
+    return pages;
 }
 
 } // namespace
 
-void requireWithinLimit(const Shape& shape, const std::string& name)
+std::vector<Picture> readPages(const Path& path, NonFinite nonFinite)
 {
-    if (shape.pixels() > mostPixels)
-        throw Error("{} is {}, over the limit of {} megapixels. Crop it first.", name, sizeText(shape),
-                    mostPixels / 1'000'000);
+    return readFileOfPages(path, nonFinite, false);
 }
 
 Picture readPicture(const Path& path, NonFinite nonFinite)
 {
-    requireReadable(path);
-    if (isRaw(path))
-        return readRaw(path);
-    if (isArray(path)) {
-        const NpyArray array = readArray(path);
-        if (nonFinite == NonFinite::Refused)
-            requireFinite(array.image, path.string());
-        return {array.image, {}, array.depth};
-    }
-    // Through a source, because libvips reads square brackets at the end of a file name as options.
-    return explained([&] { return decode(vips::VSource::new_from_file(path.c_str()), path.string(), nonFinite); },
-                     path.string());
+    return readFileOfPages(path, nonFinite, true).front();
 }
 
 Shape readPictureShape(const Path& path)
@@ -145,24 +260,25 @@ Shape readPictureShape(const Path& path)
     requireReadable(path);
     if (isRaw(path))
         return readRawShape(path);
-    if (isArray(path))
-        return readArray(path).image.shape();
-    const auto read = [&] {
-        const VImage image = openImage(vips::VSource::new_from_file(path.c_str()), path.string());
-        return Shape{image.bands() - (image.has_alpha() ? 1 : 0), image.height(), image.width()};
-    };
-    return explained(read, path.string());
+    if (hasOwnReader(path))
+        return readWithOwnReader(path).pixels.shape();
+    return withVipsFile(path, [](const VipsFile& file) {
+        file.requireOnePage();
+        return file.shape();
+    });
 }
 
 Picture decodePicture(std::string_view bytes, const std::string& name)
 {
-    return explained([&] { return decode(vips::VSource::new_from_memory(bytes.data(), bytes.size()), name); }, name);
+    return explained(
+        [&] { return VipsFile(vips::VSource::new_from_memory(bytes.data(), bytes.size()), name, {}).read().front(); },
+        name);
 }
 
 std::vector<std::string> readableExtensions()
 {
     std::vector<std::string> extensions = writableExtensions();
-    extensions.insert(extensions.end(), {".bmp", ".gif", ".heic", ".heif", ".avif", ".jxl", ".pbm", ".pnm"});
+    extensions.emplace_back(".jxl");
     std::ranges::copy(rawExtensions(), std::back_inserter(extensions));
     return extensions;
 }

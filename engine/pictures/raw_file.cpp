@@ -1,5 +1,6 @@
 #include "engine/pictures/raw_file.h"
 
+#include "engine/base/limits.h"
 #include "engine/pictures/opencv_view.h"
 
 #include <libraw/libraw.h>

@@ -1,5 +1,6 @@
 #include "engine/pictures/rendering.h"
 
+#include "engine/pictures/file_format.h"
 #include "engine/pictures/opencv_view.h"
 #include "engine/pictures/picture_file.h"
 
@@ -121,7 +122,7 @@ Image errorMap(const Image& a, const Image& b)
 StagedFile stageValues(const Path& path, const Image& values, const Bitmap& rendering)
 {
     const Picture exact{values, {}, SampleDepth::Float};
-    return stagePicture(path, lossOnSaving(path, exact).empty() ? exact : Picture{toImage(rendering)});
+    return stagePicture(path, FileFormat::of(path).deepest == SampleDepth::Float ? exact : Picture{toImage(rendering)});
 }
 
 Image sideBySide(const Image& left, const Image& right)

@@ -15,17 +15,13 @@ struct Bitmap {
     std::vector<std::uint8_t> bytes;
 };
 
-/// The values that map to the two ends of a grey or colour scale.
-struct ValueRange {
-    double low = 0;
-    double high = 1;
-    bool operator==(const ValueRange&) const = default;
-};
-
 Image toImage(const Bitmap& bitmap);
 
 /// Grey or RGB. Of any other number of channels it shows the first.
 Bitmap renderPicture(const Image& image, ValueRange range = {});
+
+/// From the colours of an ICC profile to the screen's.
+Bitmap inSrgb(const Bitmap& bitmap, const std::string& profile);
 
 /// In RGB, with a magenta veil where the first channel of `mask` is set.
 Bitmap withMarks(const Bitmap& bitmap, const Image& mask);

@@ -1,6 +1,7 @@
 #include "engine/pictures/test_set.h"
 
 #include "engine/formats/idx.h"
+#include "engine/formats/text.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/pictures/ssim.h"
 #include "engine/restore/psnr.h"
@@ -18,16 +19,16 @@ std::vector<Path> listFiles(const Path& data, const TestSetOptions& options)
     if (options.list.empty())
         return all;
 
-    const std::string text = readFile(options.list);
-    const std::regex line("(?:\xEF\xBB\xBF)?[ \t]*([^\r\n]{0,255}\\S)"); // without a byte-order mark or outer spaces
+    const std::string text = readText(options.list);
+    const std::regex line(R"([ \t"]*([^\n]{0,255}[^\s"]))"); // without outer spaces, or a spreadsheet's quotes
     std::vector<Path> chosen;
     for (auto match = std::sregex_iterator(text.begin(), text.end(), line); match != std::sregex_iterator(); ++match) {
         const std::string name = (*match)[1];
         const auto found =
             std::ranges::find_if(all, [&](const Path& file) { return file.filename() == name || file.stem() == name; });
         if (found == all.end())
-            throw Error("The list {} names \"{}\", which is not in {}. It must be UTF-8, with one name on each line.",
-                        options.list, name.c_str(), data.string());
+            throw Error("The list {} names \"{}\", which is not in {}. Put one name on each line.", options.list,
+                        name.c_str(), data.string());
         chosen.push_back(*found);
     }
     if (chosen.empty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/base/files.h"
+#include "engine/base/image.h"
 
 #include <vips/vips8>
 
@@ -15,7 +16,17 @@ void startVips();
 std::string causeOf(const vips::VError& error);
 
 /// `saver` is a libvips suffix with its options.
-StagedFile stageEncoded(const Path& path, const vips::VImage& image, const char* saver);
+std::string encoded(const vips::VImage& image, const std::string& saver);
+
+/// Planar values from a decoded image, whose `white` becomes 1.
+Image toPlanar(const vips::VImage& image, double white);
+
+/// The reverse, rounded and clamped for an integer `format`.
+vips::VImage interleaved(const std::vector<Image>& parts, VipsBandFormat format, double white);
+
+/// A field of bytes, or nothing.
+std::string blobOf(const vips::VImage& image, const char* name);
+void setBlob(vips::VImage& image, const char* name, std::string_view bytes);
 
 /// Copies the colour profile, EXIF, XMP, IPTC and text fields, and none that describe the pixels' layout.
 void copyMetadata(const vips::VImage& from, vips::VImage& to);

@@ -2,6 +2,7 @@
 
 #include "engine/base/image.h"
 #include "engine/base/options_json.h"
+#include "engine/formats/text.h"
 #include "engine/priors/classical.h"
 #include "engine/priors/script.h"
 
@@ -77,6 +78,18 @@ PriorFile findPriorFile(const std::string& nameOrPath, int channels)
     return fitting == variants.end() ? variants.front() : *fitting;
 }
 
+std::optional<Path> fileOfOwnPrior(const std::string& nameOrPath, int channels)
+{
+    if (findClassicalPrior(nameOrPath) != nullptr || filesIn(resourceFolder() / "priors").contains(nameOrPath))
+        return std::nullopt;
+    const std::vector<Path> variants = filesIn(ownPriorsFolder())[nameOrPath];
+    const auto fitting =
+        std::ranges::find(variants, channels, [](const Path& file) { return readPrior(file).weights.channels(); });
+    if (variants.empty())
+        return nameOrPath;
+    return fitting == variants.end() ? variants.front() : *fitting;
+}
+
 PriorInfo describePrior(const std::string& nameOrPath)
 {
     if (const ClassicalPrior* classical = findClassicalPrior(nameOrPath))
@@ -106,7 +119,7 @@ std::optional<std::string> cameraVariantOf(const std::string& nameOrPath, int ch
         return std::nullopt;
     const std::string name = namedFiles().contains(nameOrPath + "-camera") ? nameOrPath + "-camera" : nameOrPath;
     PriorFile file = findPriorFile(name, channels);
-    const Json recipe = Json::parse(file.provenance["recipe"], nullptr, false);
+    const Json recipe = parseJsonOrNull(file.provenance["recipe"]);
     const bool suits =
         recipe.contains("noise") && recipe.at("noise") == "camera" && file.weights.channels() == channels;
     return suits ? std::optional(name) : std::nullopt;

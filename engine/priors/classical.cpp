@@ -11,7 +11,14 @@ namespace {
 /// Minus the Laplacian, with periodic borders.
 at::Tensor roughness(const at::Tensor& y)
 {
-    return y.mul(4).sub_(y.roll(1, 2)).sub_(y.roll(-1, 2)).sub_(y.roll(1, 3)).sub_(y.roll(-1, 3));
+    at::Tensor rough = y.mul(4);
+    for (const std::int64_t axis : {2, 3}) {
+        rough.slice(axis, 1).sub_(y.slice(axis, 0, -1));
+        rough.slice(axis, 0, -1).sub_(y.slice(axis, 1));
+        rough.select(axis, 0).sub_(y.select(axis, -1));
+        rough.select(axis, -1).sub_(y.select(axis, 0));
+    }
+    return rough;
 }
 
 /// Half the squared gradient for order 1, half the squared Laplacian for order 2, and nothing for order 0. The borders
@@ -20,14 +27,15 @@ class Smoothness final : public Regulariser {
 public:
     explicit Smoothness(int order) : m_order(order) {}
 
-    [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& /*request*/) const override
+    [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& request) const override
     {
         if (m_order == 0)
             return {y.sum(1, true).zero_(), y.mul(0)};
+        const auto slope = [&](const at::Tensor& x) { return request.gradient ? roughness(x) : at::Tensor(); };
+        if (m_order == 1)
+            return {y.sub(y.roll(-1, 2)).square_().add_(y.sub(y.roll(-1, 3)).square_()).sum(1, true).div_(2), slope(y)};
         const at::Tensor rough = roughness(y);
-        if (m_order == 2)
-            return {rough.square().sum(1, true).div_(2), roughness(rough)};
-        return {y.sub(y.roll(-1, 2)).square_().add_(y.sub(y.roll(-1, 3)).square_()).sum(1, true).div_(2), rough};
+        return {rough.square().sum(1, true).div_(2), slope(rough)};
     }
 
 private:

@@ -3,6 +3,7 @@
 #include "engine/base/image.h"
 #include "engine/base/options_json.h"
 #include "engine/formats/pth.h"
+#include "engine/formats/text.h"
 
 #include <charconv>
 
@@ -81,7 +82,7 @@ void putTraits(Metadata& metadata, const PriorTraits& traits)
 Weights takeWeights(const NamedTensors& tensors, Metadata& metadata, PriorFamily family)
 {
     if (family == PriorFamily::Structured) {
-        const Json stored = Json::parse(takeText(metadata, "architecture"), nullptr, false);
+        const Json stored = parseJsonOrNull(takeText(metadata, "architecture"));
         if (!stored.is_object())
             throw Error("its architecture is not a JSON object");
         StructuredArchitecture architecture;

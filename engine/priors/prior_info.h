@@ -107,6 +107,9 @@ std::vector<PriorInfo> listPriors(std::optional<Use> use = Use::Pictures);
 /// A name from listPriors(), or the path of a prior file or a TorchScript module, which it does not run.
 PriorInfo describePrior(const std::string& nameOrPath);
 
+/// The file behind a prior that not every Priorscope has, for pictures with `channels` if there is a choice.
+std::optional<Path> fileOfOwnPrior(const std::string& nameOrPath, int channels);
+
 /// The prior that removes camera noise in this one's place: NAME-camera, or itself if it was trained on such noise.
 std::optional<std::string> cameraVariantOf(const std::string& nameOrPath, int channels);
 

@@ -32,7 +32,7 @@ std::array<at::Tensor, 3> detailsOf(const at::Tensor& band, const at::Tensor& co
 }
 
 /// Sums, then an odd last sample as it is, then differences.
-void split(const at::Tensor& band, std::int64_t axis)
+void splitBand(const at::Tensor& band, std::int64_t axis)
 {
     const std::int64_t paired = band.size(axis) / 2 * 2;
     const at::Tensor even = band.slice(axis, 0, paired, 2);
@@ -40,7 +40,7 @@ void split(const at::Tensor& band, std::int64_t axis)
     band.copy_(at::cat({even.add(odd).mul_(half), band.slice(axis, paired), even.sub(odd).mul_(half)}, axis));
 }
 
-void merge(const at::Tensor& band, std::int64_t axis)
+void mergeBand(const at::Tensor& band, std::int64_t axis)
 {
     const std::int64_t pairs = band.size(axis) / 2;
     const at::Tensor sums = band.narrow(axis, 0, pairs);
@@ -54,8 +54,8 @@ at::Tensor detailCoefficients(const at::Tensor& y)
 {
     const std::vector<at::Tensor> bands = bandsOf(y.clone());
     for (std::size_t level = 0; level + 1 < bands.size(); ++level) {
-        split(bands[level], 2);
-        split(bands[level], 3);
+        splitBand(bands[level], 2);
+        splitBand(bands[level], 3);
     }
     bands.back().zero_();
     return bands.front();
@@ -66,8 +66,8 @@ at::Tensor fromDetails(const at::Tensor& coefficients)
     const std::vector<at::Tensor> bands = bandsOf(coefficients.clone());
     bands.back().zero_();
     for (std::size_t level = bands.size() - 1; level-- > 0;) {
-        merge(bands[level], 3);
-        merge(bands[level], 2);
+        mergeBand(bands[level], 3);
+        mergeBand(bands[level], 2);
     }
     return bands.front();
 }
@@ -104,7 +104,7 @@ at::Tensor WaveletSparsity::shares(const at::Tensor& field) const
             const at::Tensor differences = band.slice(axis, band.size(axis) - pairs);
             band.narrow(axis, 0, pairs).add_(differences).mul_(half);
             differences.zero_();
-            merge(band, axis);
+            mergeBand(band, axis);
         }
     }
     return bands.front();

@@ -165,6 +165,11 @@ double concentrationOf(const Image& kernel)
 
 } // namespace
 
+int usualLongestBlur(const Shape& picture)
+{
+    return std::clamp(std::min(picture.height, picture.width) / 8, 35, 75);
+}
+
 Image estimateKernel(const Image& image, const Image& mask, std::optional<int> longest, const ComputeOptions& compute,
                      const std::stop_token& stop)
 {
@@ -177,7 +182,7 @@ Image estimateKernel(const Image& image, const Image& mask, std::optional<int> l
             "A picture of {} is too small to estimate its blur: that takes {} pixels each way. Give a kernel, or "
             "describe the blur.",
             sizeText(image.shape()), leastSide);
-    const int radius = std::max(std::min(longest.value_or(std::clamp(shorter / 8, 35, 75)), shorter / 3) / 2, 1);
+    const int radius = std::max(std::min(longest.value_or(usualLongestBlur(image.shape())), shorter / 3) / 2, 1);
     const Evidence evidence = evidenceOf(image, mask, std::max(272, 10 * radius));
     const Prior prior = Prior::load({"natural-fast"}, 1, compute);
 

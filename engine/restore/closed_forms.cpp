@@ -79,7 +79,7 @@ ClosedForm solveInClosedForm(PriorFamily family, const ProblemSetup& problem, co
     if (family == PriorFamily::Wavelet) {
         const bool automatic = plan.lambda == plan.automaticLambda;
         return {automatic ? shrinkWaveletsAdaptively(problem.observed, sigma / greyLevels)
-                          : shrinkWavelets(problem.observed, 1 / plan.lambda),
+                          : shrinkWavelets(problem.observed, 1 / plan.levels.front().lambda),
                 plan.lambda};
     }
     const at::Tensor x = continued(problem);

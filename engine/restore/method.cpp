@@ -104,10 +104,7 @@ Termination Method::solve(const ProblemSetup& problem, WarmStart& warm, const Ob
                   {},
                   stop,
                   m_plan.momentum};
-    // The other solvers are defined by starting at the observation.
-    const bool iterative =
-        solver == Solver::ProximalGradient || solver == Solver::PrimalDual || solver == Solver::Accelerated;
-    const std::size_t skipped = iterative ? resume(run, warm) : 0;
+    const std::size_t skipped = resumesEarlierRuns(solver) ? resume(run, warm) : 0;
     warm.iterate = run.start;
 
     Step step{.record = {}, .mostSteps = 0, .lambda = m_plan.lambda, .picture = {}, .map = {}};

@@ -39,7 +39,7 @@ bool Observation::isSame(const Observation& other) const
 {
     const auto numbers = [](const Observation& o) {
         return std::tie(o.task, o.sigma, o.boundary, o.factor, o.pattern, o.noise, o.peak, o.black, o.longestBlur,
-                        o.development);
+                        o.development, o.range);
     };
     return numbers(*this) == numbers(other) && image.isSame(other.image) && mask.isSame(other.mask)
            && kernel.isSame(other.kernel);
@@ -139,7 +139,7 @@ Image normalisedKernel(const Image& drawing)
 {
     const Image grey = withChannels(drawing, 1);
     const double sum = std::accumulate(grey.values().begin(), grey.values().end(), 0.0);
-    if (sum <= 0)
+    if (sum <= 0 || !std::isfinite(sum))
         throw Error("The blur kernel sums to {}, so it cannot be normalised; use one that is bright on black.", sum);
     std::vector<float> values(grey.values().size());
     std::ranges::transform(grey.values(), values.begin(), [&](float value) { return static_cast<float>(value / sum); });

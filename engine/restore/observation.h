@@ -40,6 +40,9 @@ inline constexpr OptionInfo factorInfo{"factor", "By how much the picture is sma
 inline constexpr OptionInfo sigmaInfo{"sigma", "The noise's standard deviation, on the 0..255 scale.", 0, 1e9};
 inline constexpr OptionInfo peakInfo{"peak", "Of poisson noise: the photons that make white.", 1e-6, 1e9};
 
+inline constexpr OptionInfo blackInfo{"black", "Of poisson noise with a peak: the intensity of no photons. Default: 0.",
+                                      -1e30, 1e30};
+
 /// A damaged picture, and what is known about its damage. diagnosed() estimates the rest.
 struct Observation {
     Image image;
@@ -56,6 +59,7 @@ struct Observation {
     double black = 0;                         ///< The intensity at which no photon was counted.
     std::optional<int> longestBlur{};         ///< In pixels, for estimating a kernel.
     std::optional<Development> development{}; ///< Set if the image is a camera's raw mosaic.
+    std::optional<ValueRange> range{};        ///< What is black and white. Default: naturalRange().
 
     /// Whether all but the images are equal, and those are copies of each other.
     [[nodiscard]] bool isSame(const Observation& other) const;

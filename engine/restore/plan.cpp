@@ -20,7 +20,8 @@ public:
                                     && (observation.boundary == Boundary::Unknown || !observation.mask.empty()
                                         || !fitsWhole(observation.image.shape(), options.tile))),
           m_blurSize(std::min(std::max(observation.kernel.height(), observation.kernel.width()), 60)),
-          m_sigma(std::max(sigma, leastSigma)), m_options(options)
+          m_sigma(std::max(sigma, leastSigma)), m_unit(observation.range.value_or(ValueRange()).span()),
+          m_options(options)
     {
         m_plan.sigma = m_sigma;
         m_plan.freesHighlights = !asThesis();
@@ -53,12 +54,15 @@ private:
     {
         constexpr int mostSteps = 1000;
         const double weight = family == PriorFamily::Wavelet ? 0.57 : 1;
+        // A square grows faster than a norm, so this lambda depends on the picture's units.
+        const double unit = m_plan.dataTerm == DataTerm::Squared ? m_unit : 1;
         if (m_plan.dataTerm == DataTerm::Squared)
-            chooseLambda(weight * (spreadsNoise() ? 2700 / std::pow(m_sigma, 1.4) : 800 / std::pow(m_sigma, 1.25)));
+            chooseLambda(weight / unit
+                         * (spreadsNoise() ? 2700 / std::pow(m_sigma, 1.4) : 800 / std::pow(m_sigma, 1.25)));
         else
             chooseLambda(m_task == Task::Impulse ? 1.4 * weight : 1);
         m_plan.lambdaActs = m_plan.dataTerm != DataTerm::Equality;
-        m_plan.levels = {{0, m_plan.lambda, m_options.iterations.value_or(mostSteps)}};
+        m_plan.levels = {{0, m_plan.lambda * unit, m_options.iterations.value_or(mostSteps)}};
         m_plan.lipschitz = 50;
         m_plan.tolerance = 3e-5;
         return m_plan;
@@ -212,6 +216,7 @@ private:
     bool m_hasMargin;
     int m_blurSize;
     double m_sigma;
+    double m_unit; ///< The picture's own units in one of the solver's.
     const RestoreOptions& m_options;
     Plan m_plan;
 };

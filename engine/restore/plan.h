@@ -41,11 +41,6 @@ struct Plan {
     bool endsOnGradientStep = false;
 };
 
-inline constexpr int largestWholeSide = 1536;
-
-/// Whether a picture is small enough to be restored in one piece. `tile` is as in RestoreOptions.
-bool fitsWhole(const Shape& restored, std::optional<int> tile);
-
 /// `sigma` is the noise level, 0..255. Throws a UsageError if the solver does not suit the prior or the task.
 Plan makePlan(const PriorTraits& prior, const Observation& observation, double sigma, const RestoreOptions& options);
 

@@ -2,6 +2,7 @@
 
 #include "engine/restore/area_view.h"
 #include "engine/restore/psnr.h"
+#include "engine/restore/units.h"
 
 #include <ATen/ops/empty.h>
 #include <ATen/ops/zeros.h>
@@ -12,12 +13,15 @@ namespace priorscope {
 
 using Role = Frame::Role;
 
-Restoration::Restoration(const Inputs& inputs) : m_in(inputs), m_shape(restoredShape(inputs.request.observation))
+Restoration::Restoration(const Inputs& inputs)
+    : m_in(inputs), m_shape(restoredShape(inputs.request.observation)),
+      m_range(inputs.observation.range.value_or(ValueRange()))
 {
     const Plan& plan = m_in.method.plan();
+    Observation inOwnUnits = withRescaledNoise(m_in.observation, {}, m_range);
+    inOwnUnits.image = m_in.request.observation.image.channelRange(0, inOwnUnits.image.channels());
     m_summary.settings = {
-        plan.solver,     m_in.observation.sigma.value_or(0), plan.lambda, plan.automaticLambda, plan.lambdaActs, 0,
-        m_in.observation};
+        plan.solver, inOwnUnits.sigma.value_or(0), plan.lambda, plan.automaticLambda, plan.lambdaActs, 0, inOwnUnits};
 }
 
 RestoreSummary Restoration::run(const Partition& partition, WarmStart& warm, Area& warmArea)
@@ -75,7 +79,7 @@ Frame Restoration::solve(const Part& part, Role role, double share, WarmStart& w
 
     std::optional<Method::Step> unseen;
     const auto develop = [&](const Method::Step& step) {
-        frame.picture = withChannels(toImage(viewOf(step.picture(), own)), m_shape.channels);
+        frame.picture = withChannels(rescaled(toImage(viewOf(step.picture(), own)), {}, m_range), m_shape.channels);
         unseen.reset();
     };
     const auto take = [&](const Method::Step& step) {
@@ -100,8 +104,7 @@ Frame Restoration::solve(const Part& part, Role role, double share, WarmStart& w
     const Termination termination = m_in.method.solve(problem, warm, take, m_in.stop);
     if (termination == Termination::Diverged) {
         warm = {};
-        throw Error("The energy stopped being a number after {} iterations. Check the noise level and lambda, and "
-                    "that the picture's values are near 0..1.",
+        throw Error("The energy stopped being a number after {} iterations. Check the noise level and lambda.",
                     frame.record.index);
     }
     if (role == Role::Followed || termination == Termination::Stopped

@@ -13,7 +13,7 @@ public:
     /// All must outlive it.
     struct Inputs {
         const RestoreRequest& request;
-        const Observation& observation; ///< Diagnosed.
+        const Observation& observation; ///< Diagnosed, and on the scale 0..1.
         const Survey& survey;
         const Method& method;
         const FrameObserver& observer;
@@ -36,6 +36,7 @@ private:
 
     Inputs m_in;
     Shape m_shape;
+    ValueRange m_range;
     RestoreSummary m_summary;
     at::Tensor m_picture;
     at::Tensor m_energyMap;

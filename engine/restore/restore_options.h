@@ -55,4 +55,15 @@ void describe(auto&& visit, RestoreOptions& o)
 /// The solvers that suit a prior and a task, the default first. There may be none.
 std::vector<Solver> solversFor(PriorFamily family, Task task);
 
+inline constexpr int largestWholeSide = 1536;
+
+/// Whether a picture is small enough to be restored in one piece. `tile` is as in RestoreOptions.
+bool fitsWhole(const Shape& restored, std::optional<int> tile);
+
+/// The other solvers are defined by starting at the observation.
+constexpr bool resumesEarlierRuns(Solver solver)
+{
+    return solver == Solver::ProximalGradient || solver == Solver::PrimalDual || solver == Solver::Accelerated;
+}
+
 } // namespace priorscope

@@ -1,8 +1,10 @@
 #include "engine/restore/restorer.h"
 
+#include "engine/base/limits.h"
 #include "engine/restore/diagnosis.h"
 #include "engine/restore/psnr.h"
 #include "engine/restore/restoration.h"
+#include "engine/restore/units.h"
 
 namespace priorscope {
 namespace {
@@ -44,12 +46,29 @@ const Prior& loaded(Remembered<PriorKey, Prior>& last, const PriorChoice& choice
 struct Restorer::Memory {
     Remembered<PriorKey, Prior> priors;
     Remembered<PriorKey, Prior> cameraPriors;
+    Remembered<Observation, ValueRange> ranges;
+    Remembered<Observation, Image> standards;
     Remembered<Image, Survey> surveys;
     Remembered<Image, HoleMap> holes;
     Remembered<Observation, Image> kernels;
     Remembered<Observation, Observation> diagnoses;
     WarmStart warm;
     Area warmArea;
+
+    /// On the scale 0..1, with the range that it came from.
+    Observation standardised(const Observation& given, const std::string& prior)
+    {
+        const auto natural = [&] { return naturalRange({given.image}, given.mask); };
+        Observation known = given;
+        if (!known.range)
+            known.range = ranges.from({.image = given.image, .mask = given.mask}, natural);
+        const ValueRange range = rangeFor(known, prior);
+        Observation standard = withRescaledNoise(given, range, {});
+        standard.image =
+            standards.from({.image = given.image, .range = range}, [&] { return rescaled(given.image, range, {}); });
+        standard.range = range;
+        return standard;
+    }
 
     const Observation& diagnosis(const Observation& given, const ComputeOptions& compute, const std::stop_token& stop)
     {
@@ -81,10 +100,14 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
     requireFitting(given);
     if (!request.reference.empty())
         requireComparable(restoredShape(given), request.reference.shape());
-    const Survey& survey = m_memory->surveys.from(given.image, [&] { return surveyOf(given.image); });
+    const Observation standard = m_memory->standardised(given, options.prior.name);
+    const Survey& survey = m_memory->surveys.from(
+        standard.image, [&] { return surveyOf(standard.image, standard.range != ValueRange()); });
     Observation observation;
     try {
-        observation = withNeededChannels(m_memory->diagnosis(given, request.compute, stop), survey, options.prior);
+        observation = m_memory->diagnosis(standard, request.compute, stop);
+        if (!request.prior)
+            observation = withNeededChannels(observation, survey, options.prior);
     } catch (const Stopped&) {
         return {.picture = preview(given), .settings = {}, .termination = Termination::Stopped, .history = {}};
     }
@@ -94,14 +117,19 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
 
     const int channels = restoredShape(observation).channels;
     const std::optional<std::string> variant =
-        observation.noise == NoiseModel::Camera
+        !request.prior && observation.noise == NoiseModel::Camera
                 && (observation.task == Task::Denoise || observation.task == Task::Inpaint)
             ? cameraVariantOf(options.prior.name, channels)
             : std::nullopt;
-    const Prior& prior = loaded(m_memory->priors, options.prior, channels, request.compute);
+    const Prior& prior =
+        request.prior ? *request.prior : loaded(m_memory->priors, options.prior, channels, request.compute);
     const Method method(prior,
                         variant ? &loaded(m_memory->cameraPriors, {*variant}, channels, request.compute) : nullptr,
                         observation, options);
+    constexpr double copiesOfWhole = 12;
+    requireMemory(static_cast<double>(restoredShape(observation).values()) * sizeof(float)
+                      * (method.plan().divisible ? 2 : copiesOfWhole),
+                  "this restoration");
     const HoleMap& holes = m_memory->holes.from(given.mask, [&] { return HoleMap(given.mask); });
     if (!request.warmStart)
         m_memory->warm = {};

@@ -11,6 +11,8 @@
 
 namespace priorscope {
 
+class Prior;
+
 struct RestoreRequest {
     Observation observation;
     RestoreOptions options{};
@@ -22,6 +24,8 @@ struct RestoreRequest {
     std::optional<Place> focus{};
     /// Told the share that is done, on the solver's thread.
     std::function<void(double)> progressed{};
+    /// A program's own, in place of the one that the options name.
+    std::shared_ptr<const Prior> prior{};
 };
 
 /// The values that a run uses, given or automatic.

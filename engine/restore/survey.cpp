@@ -6,13 +6,15 @@
 
 namespace priorscope {
 
-Survey surveyOf(const Image& image)
+Survey surveyOf(const Image& image, bool stretched)
 {
     // A sum is far quicker than a search, and is finite only if every value is.
     if (!toTensor(image).sum().isfinite().item<bool>())
         requireFinite(image, "The picture");
     const Image excerpt = excerptOf(image);
     Survey survey{toTensor(excerpt).amax().item<float>() <= 1, isGreyInColour(image)};
+    if (constexpr int fewestInPile = 16; stretched && toTensor(excerpt).eq(1).sum().item<int>() < fewestInPile)
+        survey.endsAtWhite = false;
     if (isClipped(toTensor(excerpt)))
         survey.clippedNoise = estimateNoiseLevel(excerpt);
     return survey;

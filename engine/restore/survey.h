@@ -13,8 +13,9 @@ struct Survey {
     std::optional<double> clippedNoise{};
 };
 
-/// Throws an Error if a pixel is not a number.
-Survey surveyOf(const Image& image);
+/// Throws an Error if a pixel is not a number. A picture that was `stretched` to 0..1 ends at white only if its
+/// values pile up there.
+Survey surveyOf(const Image& image, bool stretched = false);
 
 /// A grey picture saved as RGB has the same noise in each channel, which a colour prior would take for detail.
 bool isGreyInColour(const Image& image);

@@ -10,11 +10,9 @@
 namespace priorscope {
 namespace {
 
-constexpr std::int64_t cell = StructuredArchitecture::cell;
-
 std::int64_t marginOf(const StructuredArchitecture& architecture)
 {
-    return (architecture.filterSize - cell) / 2;
+    return (architecture.filterSize - cellSide) / 2;
 }
 
 at::Tensor cropped(const at::Tensor& values, std::int64_t margin, const at::Tensor& like)
@@ -48,13 +46,13 @@ at::Tensor toCells(const at::Tensor& values, const StructuredArchitecture& archi
 {
     const std::int64_t margin = marginOf(architecture);
     const at::Tensor padded = at::replication_pad2d(
-        values, {margin, margin + (values.size(3) % cell), margin, margin + (values.size(2) % cell)});
-    return at::pixel_unshuffle(padded, cell).contiguous(at::MemoryFormat::ChannelsLast);
+        values, {margin, margin + (values.size(3) % cellSide), margin, margin + (values.size(2) % cellSide)});
+    return at::pixel_unshuffle(padded, cellSide).contiguous(at::MemoryFormat::ChannelsLast);
 }
 
 at::Tensor fromCells(const at::Tensor& cells, const StructuredArchitecture& architecture, const at::Tensor& like)
 {
-    return cropped(at::pixel_shuffle(cells.contiguous(), cell), marginOf(architecture), like);
+    return cropped(at::pixel_shuffle(cells.contiguous(), cellSide), marginOf(architecture), like);
 }
 
 Prediction predict(const StructuredWeights& weights, const at::Tensor& evidence)
@@ -73,7 +71,7 @@ Prediction predict(const StructuredWeights& weights, const at::Tensor& evidence)
     }
 
     if (architecture.structure.unary) {
-        const at::Tensor planes = at::pixel_shuffle(layer(weights, "net.unary", features).contiguous(), cell);
+        const at::Tensor planes = at::pixel_shuffle(layer(weights, "net.unary", features).contiguous(), cellSide);
         const std::vector<at::Tensor> shares = cropped(planes, 0, evidence).split(layout.channels, 1);
         prediction.unary = prediction.unary.add(shares[0]);
         for (std::int64_t proposal = 0; proposal < layout.proposals; ++proposal)

@@ -4,6 +4,8 @@
 
 namespace priorscope {
 
+inline constexpr std::int64_t cellSide = StructuredArchitecture::cell;
+
 /// Values [N, C, H, W] as cells [N, 4 C, rows, columns], with the margin that the model's filters read.
 at::Tensor toCells(const at::Tensor& values, const StructuredArchitecture& architecture);
 /// The reverse, for values that had the height and width of `like`.

@@ -18,8 +18,6 @@ namespace {
 using torch::autograd::AutogradContext;
 using torch::autograd::variable_list;
 
-constexpr std::int64_t cell = StructuredArchitecture::cell;
-
 /// clamp(v, -h, h). Autograd's own derivative of that takes longer than the step's convolutions.
 struct Bounded : torch::autograd::Function<Bounded> {
     static at::Tensor forward(AutogradContext* context, const at::Tensor& v, const at::Tensor& h,
@@ -45,7 +43,7 @@ struct Rates {
         constexpr double pace = 2; // lets them change as quickly as the filters do
         const StructuredArchitecture& architecture = weights.architecture;
         const double redundancy =
-            std::max(1.0, 1.0 * architecture.structure.filters / (cell * cell * architecture.channels));
+            std::max(1.0, 1.0 * architecture.structure.filters / (cellSide * cellSide * architecture.channels));
         const at::Tensor rates = weights.ofStep(step, "rates")[0].mul(pace);
         gains = weights.ofStep(step, "gains").mul(pace).exp().mul(0.5).unsqueeze(2).unsqueeze(3);
         primal = rates[0].exp().mul(0.5 / redundancy);
@@ -128,14 +126,14 @@ at::Tensor Unrolling::energyMap(const at::Tensor& y, double rounding) const
         shares = response.square().add(rounding * rounding).sqrt().sub(rounding).mul(m_prediction.weights);
     else
         shares = response.abs_().mul_(m_prediction.weights);
-    return atEachPixel(shares.sum(1, true).mul(rates.primal.div(rates.data).div(cell * cell)));
+    return atEachPixel(shares.sum(1, true).mul(rates.primal.div(rates.data).div(cellSide * cellSide)));
 }
 
 at::Tensor Unrolling::atEachPixel(const at::Tensor& map) const
 {
     const std::int64_t height = m_prediction.unary.size(2);
     const std::int64_t width = m_prediction.unary.size(3);
-    return at::upsample_nearest2d(map.contiguous(), {height + (height % cell), width + (width % cell)})
+    return at::upsample_nearest2d(map.contiguous(), {height + (height % cellSide), width + (width % cellSide)})
         .narrow(2, 0, height)
         .narrow(3, 0, width);
 }

@@ -67,6 +67,8 @@ Evaluation TorchTdv::evaluate(const at::Tensor& y, const EvaluationRequest& requ
             maps[scale] = maps[scale].add(torch_ops::correlate(doubled, filters[filter + 1].mul(0.5)));
             if (request.gradient)
                 slopes.push_back(slope);
+            if (m_watcher)
+                m_watcher({kind, scale, filter}, maps[scale]);
         } else {
             (kind == Kind::Down ? addDownward : addUpward)(maps, scale, filters[filter]);
         }

@@ -16,7 +16,12 @@ public:
 
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& request) const override;
 
+    /// Is shown the features after each micro block, on the way forwards.
+    using Watcher = std::function<void(const TdvLayer&, const at::Tensor&)>;
+    void watch(Watcher watcher) { m_watcher = std::move(watcher); }
+
 private:
+    Watcher m_watcher;
     TdvWeights m_weights;
     std::vector<TdvLayer> m_layers;
     at::ScalarType m_featureType;

@@ -63,8 +63,9 @@ PriorFile startingPrior(const TrainOptions& options)
         prior.weights = randomWeights(options);
     } else {
         const PriorFile parent = findPriorFile(options.from, options.channelCount());
-        const auto* tdv = std::get_if<TdvWeights>(&parent.weights);
-        prior.weights = tdv != nullptr ? tdv->withChannels(options.channelCount()) : parent.weights;
+        prior.weights = parent.weights;
+        if (auto* tdv = std::get_if<TdvWeights>(&prior.weights))
+            *tdv = tdv->withChannels(options.channelCount());
         parentTraits = parent.traits;
         prior.provenance["parent"] = Json(parent.provenance).dump(-1, ' ', false, Json::error_handler_t::replace);
     }

@@ -1,3 +1,4 @@
+#include "engine/formats/text.h"
 #include "engine/priors/filter_pictures.h"
 #include "engine/train/run_encoding.h"
 
@@ -38,7 +39,7 @@ void writeRunFile(const Path& path, const PriorFile& prior, const std::optional<
 RunFile readRunFile(const Path& path)
 {
     TensorFile file = readSafetensors(path);
-    RunFile run{PriorFile::decode(file, path), {file.tensors, Json::parse(file.metadata[runKey], nullptr, false)}};
+    RunFile run{PriorFile::decode(file, path), {file.tensors, parseJsonOrNull(file.metadata[runKey])}};
     const Json& details = run.contents.details;
     if (!details.is_object() || !details.contains("history"))
         throw Error("{} is not a checkpoint. Move it away to start again.", path.string());

@@ -1,5 +1,6 @@
 #include "engine/train/settings.h"
 
+#include "engine/formats/text.h"
 #include "engine/priors/catalogue.h"
 
 #include <cmath>
@@ -244,19 +245,22 @@ Json recipeOf(const TrainOptions& options)
 Json readRecipe(const Path& path)
 {
     constexpr int recipeVersion = 1;
+    const std::string text = readText(path);
     Json settings;
     TrainOptions options;
     try {
-        settings = Json::parse(readFile(path), nullptr, true, true);
-        if (settings.value("version", recipeVersion) > recipeVersion)
-            throw Error("The recipe {} needs a newer Priorscope.", path.string());
+        settings = parseJson(text);
+        if (!settings.is_object())
+            throw Error("it is not a JSON object");
+        if (settings.value("version", Json()) > recipeVersion)
+            throw Error("its version needs a newer Priorscope");
         settings.erase("version");
         applyJson(settings, options);
         validate(options);
-    } catch (const Json::exception& error) {
-        throw Error("The recipe {} is not a JSON object in UTF-8: {}", path.string(), error.what());
     } catch (const UsageError& error) {
         throw Error("In the recipe {}: {}", path.string(), error.what());
+    } catch (const Error& error) {
+        throw Error("Cannot read the recipe {}: {}.", path.string(), error.what());
     }
     if (const Path beside = path.parent_path() / options.from; std::filesystem::is_regular_file(beside))
         settings["from"] = beside.string();

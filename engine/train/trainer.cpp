@@ -1,12 +1,12 @@
 #include "engine/train/trainer.h"
 
+#include "engine/base/checksum.h"
 #include "engine/base/stopwatch.h"
 #include "engine/base/tensor_image.h"
+#include "engine/formats/text.h"
 #include "engine/priors/filter_pictures.h"
 #include "engine/train/prior_learner.h"
 #include "engine/train/run_encoding.h"
-
-#include <zlib.h>
 
 #include <bit>
 #include <cmath>
@@ -23,11 +23,6 @@ constexpr int illustratedPatches = 6;
 constexpr int allPatches = 1000;
 constexpr std::size_t mostStoredRecords = 2000;
 constexpr double secondsPerCheckpoint = 50;
-
-std::uint64_t checksumOf(const void* bytes, std::size_t count, std::uint64_t previous = 0)
-{
-    return crc32_z(previous, static_cast<const Bytef*>(bytes), count);
-}
 
 class TrainingRun {
 public:
@@ -72,7 +67,7 @@ private:
     {
         // A setting that is newer than the other run had its neutral value there.
         Json theirs = optionsToJson(TrainOptions());
-        if (const Json stored = Json::parse(other.provenance["recipe"], nullptr, false); stored.is_object())
+        if (const Json stored = parseJsonOrNull(other.provenance["recipe"]); stored.is_object())
             theirs.update(stored);
         const Json ours = Json::parse(m_parts.start.provenance.at("recipe"));
         for (const auto& [name, value] : ours.items()) {

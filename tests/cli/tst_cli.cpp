@@ -62,6 +62,59 @@ protected:
     TemporaryFolder folder;
 };
 
+TEST_F(Cli, NoOutputReplacesAnInputUnlessAsked)
+{
+    fs::create_symlink(folder / "clean.png", folder / "link.png");
+    expectFailure("restore clean.png ./clean.png", 2, "add --replace-input");
+    expectFailure("restore clean.png link.png", 2, "would replace the input");
+    expectFailure("degrade clean.png a.png --task inpaint --mask-out a.png", 2, "names the same file");
+    expectFailure("energy clean.png --map clean.png", 2, "would replace the input");
+    const std::string before = readFile(folder / "clean.png");
+    json("degrade clean.png clean.png --replace-input");
+    EXPECT_NE(readFile(folder / "clean.png"), before);
+}
+
+#ifndef __SANITIZE_ADDRESS__ // which needs terabytes of addresses
+TEST_F(Cli, AHugeHeaderIsRefusedAndSoIsWorkBeyondTheMemory)
+{
+    using namespace std::string_literals;
+    const std::string cap = "ulimit -v 2000000;";
+    const std::string side = "\xA0\x86\x01\0"s; // 100,000
+    std::string npy = encodeNpy({{1, 1, 1}, {0}});
+    for (
+        const auto& [name, bytes] :
+        {std::pair{"huge.pgm", "P5 100000 100000 255\n"s},
+         {"huge.pfm", "Pf 100000 100000 -1\n"},
+         {"huge.npy", npy.replace(npy.find("(1, 1)"), 19, "(100000, 100000), }")},
+         {"huge.tif",
+          "II*\0\x08\0\0\0\x06\0\0\x01\x04\0\x01\0\0\0"s + side + "\x01\x01\x04\0\x01\0\0\0"s + side
+              + "\x02\x01\x03\0\x01\0\0\0\x08\0\0\0\x06\x01\x03\0\x01\0\0\0\x01\0\0\0\x11\x01\x04\0\x01\0\0\0\x08\0\0\0\x17\x01\x04\0\x01\0\0\0\x08\0\0\0\0\0\0\0"s}}) {
+        writeFileAtomically(folder / name, bytes);
+        expectFailure(fmt::format("restore {} out.png", name), 1, "over the limit of 200 megapixels", cap);
+    }
+    writeFileAtomically(folder / "large.pgm", "P5 14000 14000 255\n");
+    fs::resize_file(folder / "large.pgm", 14'001 * 14'000);
+    expectFailure("restore large.pgm out.png --sigma 5 --prior wiener", 1, "not enough memory", cap);
+}
+#endif
+
+TEST_F(Cli, RestoresEveryPageOrTheOneThatIsNamed)
+{
+    stagePages(folder / "pages.tif", {{makeTestScene({1, 20, 30})}, {makeTestScene({3, 16, 16})}}).commit();
+    EXPECT_EQ(json("restore pages.tif all.tif --sigma 5 --prior tv --reference pages.tif").at("pages"), 2);
+    EXPECT_EQ(readPages(folder / "all.tif").back().pixels.channels(), 3);
+    expectFailure("restore pages.tif one.png --sigma 5", 1, "choose one with --page");
+    json("restore pages.tif one.png --sigma 5 --prior tv --page 2");
+    EXPECT_EQ(readPicture(folder / "one.png").pixels.width(), 16);
+}
+
+TEST_F(Cli, RestoresAWorkspace)
+{
+    fs::copy_file(Path(PRIORSCOPE_SOURCE_DIR) / "tests/data/version-1.priorscope", folder / "work.priorscope");
+    EXPECT_EQ(json("restore work.priorscope out.npy").at("task"), "inpaint");
+    expectFailure("restore work.priorscope other.npy --lambda 2", 2, "holds its own settings");
+}
+
 TEST_F(Cli, RefinesDepthAndFlow)
 {
     writePicture(folder / "map.png", {resized({{1, 2, 2}, {0.2F, 0.3F, 0.5F, 0.7F}}, 48, 64), {}, SampleDepth::Bits16});

@@ -19,8 +19,6 @@
 namespace priorscope::test {
 namespace {
 
-const ComputeOptions exactCpu{{}, "cpu", Precision::Exact};
-
 at::Tensor valuesOf(const std::vector<Image>& pictures)
 {
     std::vector<at::Tensor> tensors(pictures.size());

@@ -13,10 +13,10 @@
 namespace priorscope::test {
 namespace {
 
-const ComputeOptions exactCpu{1, "cpu", Precision::Exact};
+const ComputeOptions oneExactThread{1, "cpu", Precision::Exact};
 
 /// R(y) = |A y|^2 / 2, on pictures of 2 x 2.
-class Quadratic final : public Regulariser {
+class MatrixEnergy final : public Regulariser {
 public:
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& /*request*/) const override
     {
@@ -34,7 +34,7 @@ public:
     [[nodiscard]] at::Tensor covariance() const { return m_energy->matrix.t().mm(m_energy->matrix).inverse().detach(); }
 
 private:
-    std::shared_ptr<Quadratic> m_energy = std::make_shared<Quadratic>();
+    std::shared_ptr<MatrixEnergy> m_energy = std::make_shared<MatrixEnergy>();
 };
 
 class Gaussian : public ::testing::Test {
@@ -57,7 +57,7 @@ protected:
                       {"learning-rate", 0.05},
                       {"clip", 0}};
         settings.update(changes);
-        activate(exactCpu);
+        activate(oneExactThread);
         const Dataset data = datasetOf(toImages(Random(1).normal({20'000, 4}).mm(m_root.t()).view({-1, 1, 2, 2})));
         const TrainOptions options = resolveSettings(settings, data);
         QuadraticModel model;
@@ -106,7 +106,7 @@ protected:
     {
         Json settings{{"blocks", 1}, {"scales", 2}, {"features", 8}, {"patch", 12}, {"batch", 4}, {"chain-steps", 5}};
         settings.update(changes);
-        return std::make_unique<PriorLearner>(resolveSettings(settings, m_data), m_data, exactCpu, m_alone);
+        return std::make_unique<PriorLearner>(resolveSettings(settings, m_data), m_data, oneExactThread, m_alone);
     }
 
     Learner::Gradient firstGradient(const Json& changes) { return make(changes)->learner.gradient(); }
@@ -189,7 +189,7 @@ TEST_F(Objectives, RestoringRunsTheSchemeThatWasTrained)
     writeRunFile(folder / "p.safetensors", {parts->model.weights(), traits});
     RestoreRequest request{{toImage(batch.clean.add(batch.noise, 20 / greyLevels)), Task::Denoise, 20}};
     request.options.prior.name = folder / "p.safetensors";
-    request.compute = exactCpu;
+    request.compute = oneExactThread;
     EXPECT_LT(relativeError(toTensor(Restorer().restore(request).picture), parts->objective->illustrate(batch).results),
               1e-5);
 }

@@ -15,12 +15,12 @@
 namespace priorscope::test {
 namespace {
 
-constexpr int side = 32;
+constexpr int pictureSide = 32;
 constexpr int samples = 40;
 constexpr double priorMean = 0.5;
 constexpr double priorVariance = 0.01;
-constexpr double sigma = 20;
-constexpr double noiseVariance = sigma * sigma / (greyLevels * greyLevels);
+constexpr double noiseLevel = 20;
+constexpr double noiseVariance = noiseLevel * noiseLevel / (greyLevels * greyLevels);
 
 /// The mean of the squared deviation where `chosen`, against the known variance. Opposed samples count as one.
 void expectVariance(const PosteriorState& state, const at::Tensor& chosen, double variance, double bias = 0)
@@ -38,7 +38,7 @@ protected:
             startPosterior(gaussianPrior(priorMean, std::sqrt(priorVariance)), {observation, options}, {samples, 20}));
     }
 
-    at::Tensor x = Random(3).uniform({1, 1, side, side});
+    at::Tensor x = Random(3).uniform({1, 1, pictureSide, pictureSide});
     at::Tensor everywhere = x.ge(0);
     double gain = priorVariance / (priorVariance + noiseVariance);
 };
@@ -47,11 +47,11 @@ TEST_F(GaussianPosterior, OfDenoisingAndOfHolesIsKnown)
 {
     const at::Tensor missing = Random(4).uniform(x.sizes()).lt(0.5);
     const at::Tensor shrunk = x.sub(priorMean).mul(gain).add(priorMean);
-    const PosteriorState denoised = sample({toImage(x), Task::Denoise, sigma});
+    const PosteriorState denoised = sample({toImage(x), Task::Denoise, noiseLevel});
     EXPECT_LT(relativeError(toTensor(denoised.mean), shrunk), 1e-3);
     expectVariance(denoised, everywhere, gain * noiseVariance);
 
-    const PosteriorState noisy = sample({toImage(x), Task::Inpaint, sigma, toImage(missing)});
+    const PosteriorState noisy = sample({toImage(x), Task::Inpaint, noiseLevel, toImage(missing)});
     EXPECT_LT(relativeError(toTensor(noisy.mean), shrunk.masked_fill(missing, priorMean)), 1e-3);
     expectVariance(noisy, missing, priorVariance);
     expectVariance(noisy, missing.logical_not(), gain * noiseVariance);
@@ -64,21 +64,21 @@ TEST_F(GaussianPosterior, OfDenoisingAndOfHolesIsKnown)
 TEST_F(GaussianPosterior, OfDeblurringIsKnown)
 {
     const Image kernel({1, 1, 3}, {0.5F, 0.3F, 0.2F});
-    const at::Tensor taps = at::zeros({1, 1, side, side});
+    const at::Tensor taps = at::zeros({1, 1, pictureSide, pictureSide});
     taps[0][0][0].slice(0, 0, 3).copy_(toTensor(kernel).flatten());
     const at::Tensor response = at::fft_fft2(taps.roll({-1}, {3}));
     const at::Tensor variances = response.abs().square().div(noiseVariance).add(1 / priorVariance).reciprocal();
     const at::Tensor mean =
         at::fft_ifft2(at::fft_fft2(x.sub(priorMean)).mul(response.conj()).mul(variances)).div(noiseVariance);
 
-    const PosteriorState state = sample({toImage(x), Task::Deblur, sigma, {}, kernel, Boundary::Periodic});
+    const PosteriorState state = sample({toImage(x), Task::Deblur, noiseLevel, {}, kernel, Boundary::Periodic});
     EXPECT_LT(relativeError(toTensor(state.mean), at::real(mean).add(priorMean)), 1e-3);
     expectVariance(state, everywhere, variances.mean().item<double>());
 }
 
 TEST_F(GaussianPosterior, LambdaWeighsTheData)
 {
-    const PosteriorState state = sample({toImage(x), Task::Denoise, sigma}, {.lambda = 300});
+    const PosteriorState state = sample({toImage(x), Task::Denoise, noiseLevel}, {.lambda = 300});
     expectVariance(state, everywhere, 1 / (300 + (1 / priorVariance)));
 }
 
@@ -86,7 +86,8 @@ TEST_F(GaussianPosterior, LambdaWeighsTheData)
 TEST_F(GaussianPosterior, ByReverseDiffusionIsKnown)
 {
     const Subject flat = Subject::of({std::make_shared<Quadratic>(0, 0), PriorTraits::scoreMatched(1), 1}, {{}, "cpu"});
-    const PosteriorState state = finish(startPosterior(flat, {{toImage(x), Task::Denoise, sigma}}, {samples, 400}));
+    const PosteriorState state =
+        finish(startPosterior(flat, {{toImage(x), Task::Denoise, noiseLevel}}, {samples, 400}));
     EXPECT_LT(relativeError(toTensor(state.mean), x), 1e-4);
     expectVariance(state, everywhere, noiseVariance * (1 - (1 / 196.0)));
 }

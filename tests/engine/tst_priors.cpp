@@ -16,8 +16,6 @@
 namespace priorscope::test {
 namespace {
 
-const ComputeOptions exactCpu{{}, "cpu", Precision::Exact};
-
 at::Tensor noisyScene(const Shape& shape)
 {
     return toTensor(degrade({makeTestScene(shape)}, {}).image);

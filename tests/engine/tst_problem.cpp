@@ -9,13 +9,13 @@
 namespace priorscope::test {
 namespace {
 
-constexpr std::int64_t height = 13;
-constexpr std::int64_t width = 18;
+constexpr std::int64_t frameHeight = 13;
+constexpr std::int64_t frameWidth = 18;
 
 std::shared_ptr<Blur> randomBlur(std::int64_t rows, std::int64_t columns, bool withMargin)
 {
     const at::Tensor kernel = Random(1).uniform({1, 1, rows, columns});
-    return std::make_shared<Blur>(kernel.div(kernel.sum()), height, width, withMargin);
+    return std::make_shared<Blur>(kernel.div(kernel.sum()), frameHeight, frameWidth, withMargin);
 }
 
 TEST(Operators, AllPassTheAdjointTest)
@@ -23,14 +23,14 @@ TEST(Operators, AllPassTheAdjointTest)
     Random random(0);
     const std::vector<std::shared_ptr<LinearOperator>> operators{
         std::make_shared<Mask>(),
-        std::make_shared<Mask>(random.uniform({1, 1, height, width}).gt(0.5)),
-        std::make_shared<Mask>(random.uniform({1, 3, height, width}).gt(0.5)),
+        std::make_shared<Mask>(random.uniform({1, 1, frameHeight, frameWidth}).gt(0.5)),
+        std::make_shared<Mask>(random.uniform({1, 3, frameHeight, frameWidth}).gt(0.5)),
         randomBlur(5, 5, false),
         randomBlur(4, 7, true),
-        randomBlur(height, width, true),
+        randomBlur(frameHeight, frameWidth, true),
         randomBlur(1, 1, true)};
     for (const auto& forward : operators) {
-        const at::Tensor x = random.normal({1, 3, height, width});
+        const at::Tensor x = random.normal({1, 3, frameHeight, frameWidth});
         const at::Tensor pulledBack = forward->adjoint(x);
         const at::Tensor y = random.normal(pulledBack.sizes());
         EXPECT_NEAR(innerProduct(forward->apply(y), x), innerProduct(y, pulledBack), 1e-3);
@@ -40,10 +40,10 @@ TEST(Operators, AllPassTheAdjointTest)
 TEST(Operators, BlurIsATrueConvolutionAboutTheMiddleIndex)
 {
     const at::Tensor kernel = Random(2).uniform({1, 1, 4, 3});
-    const at::Tensor point = at::zeros({1, 1, height, width});
+    const at::Tensor point = at::zeros({1, 1, frameHeight, frameWidth});
     point[0][0][6][9].fill_(1);
     for (const bool withMargin : {false, true}) {
-        const Blur blur(kernel, height, width, withMargin);
+        const Blur blur(kernel, frameHeight, frameWidth, withMargin);
         const at::Tensor spread = blur.apply(blur.embed(point));
         EXPECT_LT(relativeError(spread.narrow(2, 6 - 2, 4).narrow(3, 9 - 1, 3), kernel), 1e-5);
     }
@@ -52,8 +52,8 @@ TEST(Operators, BlurIsATrueConvolutionAboutTheMiddleIndex)
 TEST(Operators, BlurWithAMarginDoesNotWrapAround)
 {
     const at::Tensor kernel = Random(3).uniform({1, 1, 7, 7});
-    const Blur blur(kernel, height, width, true);
-    const at::Tensor canvas = Random(4).uniform(blur.embed(at::zeros({1, 1, height, width})).sizes());
+    const Blur blur(kernel, frameHeight, frameWidth, true);
+    const at::Tensor canvas = Random(4).uniform(blur.embed(at::zeros({1, 1, frameHeight, frameWidth})).sizes());
     const std::array<std::int64_t, 2> unit{1, 1};
     const std::array<std::int64_t, 2> half{3, 3};
     EXPECT_LT(relativeError(blur.apply(canvas), blur.frame(at::conv2d(canvas, kernel.flip({2, 3}), {}, unit, half))),
@@ -86,7 +86,7 @@ TEST(Prox, BlurSolvesItsNormalEquations)
     for (const bool withMargin : {false, true}) {
         for (const double tau : {0.3, 200.0}) {
             const auto blur = randomBlur(6, 5, withMargin);
-            const at::Tensor x = random.uniform({1, 3, height, width});
+            const at::Tensor x = random.uniform({1, 3, frameHeight, frameWidth});
             const at::Tensor v = random.uniform(blur->embed(x).sizes());
             const at::Tensor y = BlurFidelity(blur, x, {200, 1e-6}).prox(v, tau, {});
             EXPECT_LT(relativeError(y.add(blur->adjoint(blur->apply(y)), tau), v.add(blur->adjoint(x), tau)), 1e-5);
@@ -99,9 +99,9 @@ TEST(Prox, BlurWeighsEachValueAsItIsTrusted)
     constexpr double tau = 20;
     Random random(6);
     const auto blur = randomBlur(6, 5, true);
-    const at::Tensor x = random.uniform({1, 3, height, width});
+    const at::Tensor x = random.uniform({1, 3, frameHeight, frameWidth});
     const at::Tensor v = random.uniform(blur->embed(x).sizes());
-    const at::Tensor known = random.uniform({1, 1, height, width}).gt(0.3);
+    const at::Tensor known = random.uniform({1, 1, frameHeight, frameWidth}).gt(0.3);
     for (const at::Tensor& weights : {at::Tensor(), random.uniform(x.sizes()).add(0.5)}) {
         const at::Tensor y = BlurFidelity(blur, x, {300, 1e-6}, {known, {}, weights}).prox(v, tau, {});
         const at::Tensor pull = x.sub(blur->apply(y)).mul(weights.defined() ? weights.mul(known) : known);

@@ -10,9 +10,9 @@ namespace priorscope::test {
 namespace {
 
 /// curvature * |y|^2 / 2
-class Quadratic : public Regulariser {
+class Bowl : public Regulariser {
 public:
-    explicit Quadratic(double curvature) : m_curvature(curvature) {}
+    explicit Bowl(double curvature) : m_curvature(curvature) {}
 
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& /*request*/) const override
     {
@@ -40,7 +40,7 @@ protected:
 
 TEST_F(Solvers, BacktrackingFindsTheCurvatureAndTheMinimum)
 {
-    const SolverRun run = runOn(observed, DataTerm::Squared, {{std::make_shared<Quadratic>(100), 25, 0, 200}}, 1e-2);
+    const SolverRun run = runOn(observed, DataTerm::Squared, {{std::make_shared<Bowl>(100), 25, 0, 200}}, 1e-2);
     EXPECT_EQ(solveProximalGradient(run), Termination::Converged);
     EXPECT_EQ(states.at(1).record.lipschitz, 128);
     EXPECT_LT(relativeError(states.back().iterate, observed.mul(25.0 / 125)), 1e-3);
@@ -50,7 +50,7 @@ TEST_F(Solvers, BacktrackingFindsTheCurvatureAndTheMinimum)
 
 TEST_F(Solvers, AnAcceptedStepHalvesL)
 {
-    const SolverRun run = runOn(observed, DataTerm::Squared, {{std::make_shared<Quadratic>(0.01), 0.01, 0, 3}}, 0);
+    const SolverRun run = runOn(observed, DataTerm::Squared, {{std::make_shared<Bowl>(0.01), 0.01, 0, 3}}, 0);
     EXPECT_EQ(solveProximalGradient(run), Termination::IterationLimit);
     ASSERT_EQ(states.size(), 4U);
     EXPECT_EQ(states.back().record.lipschitz, 0.25);
@@ -60,7 +60,7 @@ TEST_F(Solvers, AContinuationEndsAtItsLastStagesMinimum)
 {
     const SolverRun run =
         runOn(observed, DataTerm::Squared,
-              {{std::make_shared<Quadratic>(0.9), 1, 30, 2}, {std::make_shared<Quadratic>(0.5), 1, 10, 100}}, 1e-6);
+              {{std::make_shared<Bowl>(0.9), 1, 30, 2}, {std::make_shared<Bowl>(0.5), 1, 10, 100}}, 1e-6);
     EXPECT_EQ(solveProximalGradient(run), Termination::Converged);
     EXPECT_EQ(states.front().record.scale, 30);
     EXPECT_EQ(states.back().record.scale, 10);
@@ -69,7 +69,7 @@ TEST_F(Solvers, AContinuationEndsAtItsLastStagesMinimum)
 
 TEST_F(Solvers, ANanEnergyIsDivergenceAndIsNeverShown)
 {
-    const SolverRun run = runOn(observed, DataTerm::Squared, {{std::make_shared<Quadratic>(NAN), 1, 0, 5}}, 0);
+    const SolverRun run = runOn(observed, DataTerm::Squared, {{std::make_shared<Bowl>(NAN), 1, 0, 5}}, 0);
     EXPECT_EQ(solveProximalGradient(run), Termination::Diverged);
     EXPECT_EQ(solveFixedSteps(run), Termination::Diverged);
     EXPECT_TRUE(states.empty());

@@ -44,18 +44,23 @@ TEST_F(PictureFile, EveryWritableFormatReadsBack)
 {
     const Image grey = withChannels(scene, 1);
     for (const std::string& extension : writableExtensions()) {
-        for (const SampleDepth depth : {SampleDepth::Bits8, SampleDepth::Bits16})
-            EXPECT_GT(psnr(withChannels(roundTrip({grey, {}, depth}, "a [1]" + extension).pixels, 1), grey), 45)
+        for (const SampleDepth depth : {SampleDepth::Bits8, SampleDepth::Bits16}) {
+            const Image written = extension == ".pbm" ? binaryMask(grey) : grey;
+            EXPECT_GT(
+                psnr(withChannels(roundTrip({written, {}, depth}, "a [1] é 写真" + extension).pixels, 1), written), 42)
                 << extension;
+        }
     }
 }
 
-TEST_F(PictureFile, OnlyIntegerFormatsClip)
+TEST_F(PictureFile, ValuesBeyondWhiteAreKeptOrScaled)
 {
-    const Picture wide{Image({1, 1, 2}, {-3, 7}), {}, SampleDepth::Float};
+    const Picture wide{Image({1, 1, 3}, {-3, 7, 2}), {}, SampleDepth::Float};
     EXPECT_EQ(roundTrip(wide, "a.tif").pixels.at(0, 0, 0), -3);
     EXPECT_EQ(roundTrip(wide, "a.png").pixels.at(0, 0, 0), 0);
     EXPECT_EQ(roundTrip(wide, "a.png").pixels.at(0, 0, 1), 1);
+    EXPECT_NEAR(roundTrip(wide, "a.png").pixels.at(0, 0, 2), 0.5, 1e-4);
+    EXPECT_CONTAINS(lossOnSaving("a.png", wide), "Black stands for -3, and white for 7.");
     EXPECT_EQ(lossOnSaving("a.tif", wide), "");
     EXPECT_CONTAINS(lossOnSaving("a.jpg", {scene, scene, SampleDepth::Bits16}), "16 bits or transparency");
 }

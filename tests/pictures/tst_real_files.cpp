@@ -115,7 +115,7 @@ std::string dngOf(const Image& scene, BayerPattern pattern, int orientation = 1)
 Image restoredFile(const Path& file)
 {
     Restorer restorer;
-    return restorePicture(restorer, readPicture(file), {{{}, {{"natural-fast"}}}}, {}, {}).picture.pixels;
+    return restoreStack(restorer, Stack(readPages(file)), {{{}, {{"natural-fast"}}}}, {}, {}).pages.front().pixels;
 }
 
 TEST(Raw, EveryPatternIsDemosaicedAndDenoisedInItsTrueColours)
@@ -178,7 +178,7 @@ TEST(Transparency, IsFilledInAndThenGone)
     std::ranges::transform(hole.values(), alpha.begin(), [](float missing) { return 1 - missing; });
     const Picture erased{degrade({scene, Task::Inpaint, {}, hole}, {}).image, {hole.shape(), alpha}};
     Restorer restorer;
-    const Picture result = restorePicture(restorer, erased, {{{{}, Task::Inpaint}}}, {}, {}).picture;
+    const Picture result = restoreStack(restorer, Stack({erased}), {{{{}, Task::Inpaint}}}, {}, {}).pages.front();
     EXPECT_GT(psnr(result.pixels, scene), 40);
     EXPECT_TRUE(result.alpha.empty());
 }

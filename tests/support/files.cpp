@@ -3,28 +3,15 @@
 #include "engine/base/error.h"
 
 #include <algorithm>
-#include <random>
 
 namespace priorscope::test {
 
 namespace fs = std::filesystem;
 
-TemporaryFolder::TemporaryFolder()
-    : m_path(fs::temp_directory_path() / fmt::format("priorscope-test-{:08x}", std::random_device()()))
-{
-    fs::create_directory(m_path);
-}
-
-TemporaryFolder::~TemporaryFolder()
-{
-    std::error_code ignored;
-    fs::remove_all(m_path, ignored);
-}
-
 std::vector<std::string> TemporaryFolder::names() const
 {
     std::vector<std::string> names;
-    for (const fs::directory_entry& entry : fs::directory_iterator(m_path))
+    for (const fs::directory_entry& entry : fs::directory_iterator(path()))
         names.push_back(entry.path().filename().string());
     std::ranges::sort(names);
     return names;

@@ -7,21 +7,13 @@
 
 namespace priorscope::test {
 
-/// An empty folder that is removed with everything in it.
-class TemporaryFolder {
+/// An empty folder that is removed with everything in it. The engine takes its files for lasting ones.
+class TemporaryFolder : public ScratchFolder {
 public:
-    TemporaryFolder();
-    TemporaryFolder(const TemporaryFolder&) = delete;
-    TemporaryFolder& operator=(const TemporaryFolder&) = delete;
-    ~TemporaryFolder();
+    TemporaryFolder() : ScratchFolder("priorscope-test-") {}
 
-    [[nodiscard]] const Path& path() const { return m_path; }
-    [[nodiscard]] Path operator/(const Path& name) const { return m_path / name; }
     /// Sorted, hidden ones included.
     [[nodiscard]] std::vector<std::string> names() const;
-
-private:
-    Path m_path;
 };
 
 /// A path in the folder of test data beside the checkout. Tests that need it skip where it is absent.

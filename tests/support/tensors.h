@@ -1,5 +1,6 @@
 #pragma once
 
+#include "engine/base/compute.h"
 #include "engine/base/random.h"
 #include "engine/base/tensor_image.h"
 #include "engine/priors/regulariser.h"
@@ -7,6 +8,8 @@
 #include <cmath>
 
 namespace priorscope::test {
+
+inline const ComputeOptions exactCpu{{}, "cpu", Precision::Exact};
 
 inline double relativeError(const at::Tensor& actual, const at::Tensor& expected)
 {

@@ -18,14 +18,17 @@
 #include <QAction>
 #include <QClipboard>
 #include <QComboBox>
+#include <QDoubleSpinBox>
 #include <QFileDialog>
 #include <QLineEdit>
+#include <QMenu>
 #include <QMimeData>
 #include <QPlainTextEdit>
 #include <QSettings>
 #include <QSignalSpy>
 #include <QSlider>
 #include <QTest>
+#include <malloc.h>
 
 namespace priorscope::ui {
 
@@ -126,6 +129,11 @@ class WindowTest : public QObject {
     void saveAs(const Path& file) const
     {
         workspace().browseToSave();
+        answer(file);
+    }
+
+    void answer(const Path& file) const
+    {
         QDialog* dialog = m_window->findChildren<QFileDialog*>().back();
         dialog->findChild<QLineEdit*>("fileNameEdit")->setText(toText(file));
         dialog->accept();
@@ -146,6 +154,7 @@ private slots:
 
     void init()
     {
+        QSettings().clear();
         m_window = std::make_unique<MainWindow>();
         m_window->resize(1366, 700);
         m_window->show();
@@ -329,7 +338,7 @@ private slots:
         writePicture(m_folder / "moved.png", {degrade({m_clean, Task::Deblur, 1, {}, line}, {}).image});
         openFile(m_folder / "moved.png");
         choose("task", static_cast<int>(Task::Deblur));
-        choose("blur", static_cast<int>(BlurControls::Origin::Drawn));
+        choose("blur", static_cast<int>(KernelOrigin::Drawn));
         QCOMPARE(state(), State::NeedsInput);
 
         auto* pad = find<QWidget>("kernelPad");
@@ -447,10 +456,180 @@ private slots:
               && workspace().controller().problem()->observation.task == Task::Impulse);
         QCOMPARE(state(), State::Running);
         const auto problem = workspace().controller().problem();
-        QVERIFY(m_window->close());
+        QVERIFY(!m_window->close());
+        QTest::mouseClick(m_window->findChild<QAbstractButton*>("discard"), Qt::LeftButton);
+        AWAIT(m_window->isHidden());
         m_window.reset();
         QVERIFY(problem->timeline.records().size() < 10);
         QCOMPARE(problem.use_count(), 1); // no job is left that holds it
+    }
+
+    void undoesAndRedoesSettings()
+    {
+        openFile(m_folder / "clean.png");
+        find<SolverPanel>()->setLambda(2);
+        find<SolverPanel>()->setLambda(3); // one drag
+        choose("task", static_cast<int>(Task::Upscale));
+        AWAIT(solved().task == Task::Upscale);
+        QAction* undo = workspace().history().undoAction();
+        undo->trigger();
+        AWAIT(showsFinishedResult() && solved().task == Task::Denoise && newest().settings.lambda == 3);
+        undo->trigger();
+        AWAIT(showsFinishedResult() && newest().settings.lambda == 1);
+        QVERIFY(!undo->isEnabled());
+        workspace().history().redoAction()->trigger();
+        AWAIT(showsFinishedResult() && newest().settings.lambda == 3);
+    }
+
+    void reopensAWorkspaceWithTheSameResult()
+    {
+        const test::TemporaryFolder photos;
+        std::filesystem::copy_file(m_folder / "clean.png", photos / "a.png");
+        openFile(photos / "a.png");
+        AWAIT(showsFinishedResult());
+        choose("task", static_cast<int>(Task::Inpaint));
+        paint({10, 10}, {60, 50});
+        AWAIT(filledIn(35, 30));
+        find<SolverPanel>()->setLambda(0.01); // goes on from the last run
+        AWAIT(showsFinishedResult() && newest().settings.lambda == 0.01);
+        m_window->analysis().chooseView("Modes");
+
+        QSignalSpy saved(&m_window->files(), &WorkspaceFiles::saved);
+        m_window->start();
+        QTest::mouseClick(m_window->findChild<QAbstractButton*>("keep"), Qt::LeftButton);
+        m_window->findChildren<QFileDialog*>().back()->reject();
+        m_window->files().save();
+        answer(photos / "work.priorscope");
+        QVERIFY(saved.wait(patience));
+        AWAIT(showsFinishedResult());
+        const Image result = shown();
+
+        std::filesystem::rename(photos / "work.priorscope", m_folder / "moved.priorscope");
+        std::filesystem::remove(photos / "a.png");
+        init();
+        m_window->start(toText(m_folder / "moved.priorscope"));
+        AWAIT(showsFinishedResult());
+        QCOMPARE(psnr(shown(), result), 100);
+        QCOMPARE(m_window->analysis().findChild<Segments*>("view")->current(), 1);
+        QVERIFY(!workspace().hasUnsavedWork());
+        emit m_window->files().recentMenu()->aboutToShow();
+        QVERIFY(m_window->files().recentMenu()->actions().front()->text().endsWith("moved.priorscope"));
+    }
+
+    void opensAWorkspaceOfVersion1()
+    {
+        m_window->start(PRIORSCOPE_SOURCE_DIR "/tests/data/version-1.priorscope");
+        AWAIT(filledIn(1, 0));
+        QCOMPARE(m_window->analysis().findChild<QSpinBox*>("seed")->value(), 3);
+        QCOMPARE(m_window->fields().findChild<Segments*>("kind")->current(), 1);
+    }
+
+    void recoversWorkAfterACrash()
+    {
+        const Path recovery = userDataFolder() / "recovery";
+        std::filesystem::remove_all(recovery);
+        openFile(m_folder / "clean.png");
+        find<SolverPanel>()->setLambda(3);
+        const auto copies = [&] { return QDir(toText(recovery)).entryInfoList({"*.priorscope"}); };
+        AWAIT(copies().size() == 1);
+        // What a crash leaves: the file, and no living owner.
+        QFile::copy(copies().front().filePath(), toText(recovery / "crashed.priorscope"));
+        init();
+        m_window->files().offerRecovery();
+        m_window->findChild<QAbstractButton*>("Recover")->click();
+        AWAIT(showsFinishedResult() && newest().settings.lambda == 3);
+        QVERIFY(workspace().hasUnsavedWork());
+        m_window.reset();
+        QVERIFY(copies().isEmpty());
+    }
+
+    void turnsThePagesOfAStackAndSavesThemAll()
+    {
+        const Picture page{degrade({withChannels(m_clean, 1)}, {}).image};
+        stagePages(m_folder / "pages.tif", {page, page, {degrade({m_clean}, {}).image}}).commit();
+        openFile(m_folder / "pages.tif");
+        find<SolverPanel>()->setLambda(1.1);
+        find<QSlider>("page")->setValue(2);
+        AWAIT(showsFinishedResult() && shown().channels() == 3);
+        QCOMPARE(newest().settings.lambda, 1.1);
+        QSignalSpy saved(&workspace(), &RestoreWorkspace::saved);
+        saveAs(m_folder / "all.tif");
+        QVERIFY(saved.wait(patience));
+        const std::vector<Picture> pages = readPages(m_folder / "all.tif");
+        QCOMPARE(pages.size(), 3);
+        QVERIFY(psnr(pages[1].pixels, withChannels(m_clean, 1)) > 28);
+        QVERIFY(psnr(pages[2].pixels, shown()) > 55);
+    }
+
+    void takesADecimalCommaInAnyLocale()
+    {
+        for (const QLocale::Language language : {QLocale::German, QLocale::English}) {
+            QLocale::setDefault(language);
+            for (const char* typed : {"1,25", "1.25"}) {
+                NumberSlider slider("λ", {0.1, 1e4, true});
+                auto* box = slider.findChild<QDoubleSpinBox*>();
+                box->selectAll();
+                QTest::keyClicks(box, typed);
+                QTest::keyClick(box, Qt::Key_Enter);
+                QCOMPARE(slider.value(), 1.25);
+            }
+        }
+        QLocale::setDefault(QLocale::c());
+    }
+
+    void exportsARunAndAFigure()
+    {
+        startPaused(Task::Denoise);
+        stepTo(3);
+        AWAIT(shown().isSame(newest().picture));
+        QSignalSpy saved(&workspace(), &RestoreWorkspace::saved);
+        for (const char* name : {"run.gif", "run.mp4", "figure.png", "figure.pdf"}) {
+            name[0] == 'r' ? workspace().exportRun() : workspace().exportFigure();
+            answer(m_folder / name);
+            QVERIFY(saved.wait(patience));
+        }
+        QCOMPARE(readPages(m_folder / "run.gif").size(), 4);
+        QCOMPARE(readFile(m_folder / "run.mp4").substr(4, 4), "ftyp");
+        QVERIFY(readPicture(m_folder / "figure.png").pixels.width() > 2500);
+        QVERIFY(readFile(m_folder / "figure.pdf").starts_with("%PDF"));
+    }
+
+    void keepsItsMemoryLevelOver200Restorations()
+    {
+        writePicture(m_folder / "noisy.png", {degrade({makeTestScene({3, 120, 160})}, {}).image});
+        workspace().usePrior(describePrior("natural-fast"), {});
+        const auto inUse = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / 1e6; };
+        double settled = 0;
+        for (int run = 0; run < 200; ++run) {
+            const auto before = workspace().controller().problem();
+            workspace().markUnsaved(false);
+            openFile(m_folder / "noisy.png");
+            AWAIT(workspace().controller().problem() != before && showsFinishedResult());
+            settled = run == 19 ? inUse() : settled;
+        }
+        qInfo("Megabytes in use after 20 and 200: %.1f, %.1f", settled, inUse());
+        QVERIFY(inUse() < settled + 8); // one picture's layers take 1, so keeping any of them would add 40 or more
+    }
+
+    void explainsEveryControl()
+    {
+        QStringList silent;
+        for (const QWidget* control : m_window->findChildren<QWidget*>()) {
+            const auto* pressed = qobject_cast<const QAbstractButton*>(control);
+            const bool isControl = pressed != nullptr || control->inherits("QComboBox") || control->inherits("QSlider")
+                                   || control->inherits("QAbstractSpinBox");
+            if (!isControl || control->objectName().startsWith("qt_"))
+                continue;
+            const QWidget* helped = control;
+            while (helped != nullptr && helped->toolTip().isEmpty())
+                helped = helped->parentWidget();
+            const QString name = control->accessibleName() + (pressed != nullptr ? pressed->text() : "");
+            if (helped == nullptr || name.isEmpty())
+                silent << QString("%1 %2 %3 (%4)")
+                              .arg(control->metaObject()->className(), control->objectName(), name,
+                                   helped == nullptr ? "tooltip" : "name");
+        }
+        QVERIFY2(silent.isEmpty(), qPrintable(silent.join('\n')));
     }
 
     void closesWhilePaused()
@@ -467,3 +646,6 @@ private slots:
 
 QTEST_MAIN(priorscope::ui::WindowTest)
 #include "tst_window.moc"
+#include "ui/analyse/analyse_workspace.h"
+#include "ui/fields/fields_workspace.h"
+#include "ui/widgets/number_slider.h"

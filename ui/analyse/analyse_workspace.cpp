@@ -10,6 +10,7 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/segments.h"
+#include "ui/widgets/stored_controls.h"
 #include "ui/widgets/transport_bar.h"
 
 #include <QBoxLayout>
@@ -82,6 +83,7 @@ QWidget* AnalyseWorkspace::buildSidebar()
         stack->addWidget(each);
 
     m_seed->setObjectName("seed");
+    m_seed->setAccessibleName(tr("Seed"));
     m_seed->setPrefix(tr("Seed "));
     m_seed->setRange(0, 999'999);
     m_seed->setButtonSymbols(QAbstractSpinBox::NoButtons);
@@ -90,7 +92,7 @@ QWidget* AnalyseWorkspace::buildSidebar()
     auto* next = new QPushButton(tr("Next"));
     next->setToolTip(tr("Runs again with other noise"));
     connect(next, &QPushButton::clicked, m_seed, &QSpinBox::stepUp);
-    auto* exporting = new QPushButton(tr("Export"));
+    QPushButton* exporting = button({}, tr("Export"), tr("Saves the view, the run, a plot or a picture"));
     exporting->setMenu(m_export);
     auto* footer = new QHBoxLayout;
     footer->setSpacing(6);
@@ -103,6 +105,8 @@ QWidget* AnalyseWorkspace::buildSidebar()
 QLayout* AnalyseWorkspace::buildMiddle()
 {
     m_choice->setObjectName("view");
+    for (int index = 0; const View* each : m_views)
+        m_choice->button(index++)->setToolTip("<qt>" + each->info().explanation);
     m_explanation->setWordWrap(true);
     m_explanation->setAlignment(Qt::AlignTop);
     auto* bar = new QFrame;
@@ -165,14 +169,16 @@ void AnalyseWorkspace::connectParts()
     connect(m_scale, &NumberSlider::edited, this, &AnalyseWorkspace::launch);
     connect(m_region, &RegionPicker::edited, this, &AnalyseWorkspace::launch);
     connect(m_seed, &QSpinBox::valueChanged, this, &AnalyseWorkspace::launch);
-    connect(m_pictures, &PicturePanel::opened, this, [this](const Source& source) {
+    const auto takePicture = [this](const Source& source) {
         m_source = source;
-        m_region->setPicture(source.picture.pixels, source.scale.range, source.forCompletion);
-        if (!view().usesPicture() && source.credit.isEmpty())
+        m_region->setPicture(source.picture.pixels, source.scale.range, source.input.sheet);
+        if (!view().usesPicture() && source.isOwn())
             m_banner->showNotice(tr("Opened %1. This view does not use a picture as it is set.").arg(source.name));
         else
             launch();
-    });
+    };
+    connect(m_pictures, &PicturePanel::opened, this, takePicture);
+    connect(m_pictures, &PicturePanel::turned, this, takePicture);
 
     connect(&m_controller, &RunControl::progressed, this, &AnalyseWorkspace::showProgress);
     m_plotDelay.setSingleShot(true);
@@ -203,14 +209,64 @@ QList<QAction*> AnalyseWorkspace::runActions() const
     return m_transport->actions();
 }
 
-QMenu* AnalyseWorkspace::exportMenu() const
-{
-    return m_export;
-}
-
 View& AnalyseWorkspace::view() const
 {
     return *m_views.at(static_cast<std::size_t>(m_choice->current()));
+}
+
+std::function<void(Workspace&)> AnalyseWorkspace::storer() const
+{
+    const QPoint centre = m_region->specimens().region.center();
+    const Json settings{{"view", view().info().title.toStdString()}, {"seed", m_seed->value()},
+                        {"scale", fieldToJson(m_scale->value())},    {"controls", valuesOfControls(view())},
+                        {"region", valuesOfControls(*m_region)},     {"centre", {centre.x(), centre.y()}}};
+    return [settings, priors = m_priors->priors(), source = m_source](Workspace& workspace) {
+        Json stored = settings;
+        stored["input"] = source.input.stack ? source.input.storeIn(workspace) : Json();
+        for (const PriorInfo& prior : priors)
+            stored["priors"].push_back(workspace.attach(choiceOf(prior), source.picture.pixels.channels()));
+        workspace.setSection("analyse", stored);
+    };
+}
+
+Worker::Delivery AnalyseWorkspace::load(const Workspace& workspace, const Path& folder)
+{
+    const Json stored = workspace.section("analyse");
+    if (stored.empty())
+        return [] {};
+    std::vector<PriorChoice> priors;
+    for (const Json& prior : stored.at("priors"))
+        priors.push_back(workspace.unpackPrior(prior));
+    if (priors.empty())
+        throw Error("it names no prior to analyse");
+    const Source source =
+        stored.at("input").is_null() ? Source() : Source(Input::load(stored.at("input"), workspace, folder));
+
+    const auto show =
+        [this, source, title = QString::fromStdString(stored.at("view")), seed = stored.at("seed").get<int>(),
+         scale = fieldFromJson<std::optional<double>>(stored.at("scale"), scaleInfo), controls = stored.at("controls"),
+         region = stored.at("region"),
+         centre = QPoint(stored.at("centre").at(0), stored.at("centre").at(1))](const std::vector<int>& indices) {
+            chooseView(title);
+            m_priors->setIndices(indices);
+            m_suitedDataset = m_library.at(indices.front()).dataset;
+            if (source.input.stack) {
+                m_source = source;
+                m_pictures->display(source);
+                setControls(*m_region, region);
+                m_region->setPicture(source.picture.pixels, source.scale.range, source.input.sheet, centre);
+            }
+            m_seed->setValue(seed);
+            m_scale->setValue(scale);
+            setControls(view(), controls);
+            launch();
+        };
+    return [=, this] { m_library.admit(priors, this, show); };
+}
+
+void AnalyseWorkspace::chooseView(const QString& title)
+{
+    m_choice->setCurrent(std::max(static_cast<int>(titlesOf(m_views).indexOf(title)), 0));
 }
 
 void AnalyseWorkspace::showUncertainty(QPoint centre)
@@ -267,13 +323,13 @@ void AnalyseWorkspace::takeProblem(std::optional<QPoint> centre)
 bool AnalyseWorkspace::suitSample(const PriorInfo& prior)
 {
     // The user's own picture always stays, and so does a sample that they chose for this prior's data.
-    const bool own = !m_source.picture.pixels.empty() && m_source.credit.isEmpty();
+    const bool own = !m_source.picture.pixels.empty() && m_source.isOwn();
     if (own || std::exchange(m_suitedDataset, prior.dataset) == prior.dataset)
         return false;
     const std::vector<Sample> samples = listSamples();
     const auto sheet = std::ranges::find_if(
         samples, [&](const Sample& sample) { return std::ranges::count(sample.datasets, prior.dataset) > 0; });
-    const bool keeps = !m_source.picture.pixels.empty() && (!m_source.forCompletion || prior.dataset.empty());
+    const bool keeps = !m_source.picture.pixels.empty() && (!m_source.input.sheet || prior.dataset.empty());
     if (sheet == samples.end() && keeps)
         return false;
     m_pictures->openSample(sheet == samples.end() ? samples.front() : *sheet);

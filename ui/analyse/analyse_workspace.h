@@ -4,7 +4,7 @@
 #include "ui/restore/problem.h"
 
 class QLabel;
-class QMenu;
+
 class QSpinBox;
 class QStackedWidget;
 
@@ -32,7 +32,15 @@ public:
     [[nodiscard]] AnalysisController& controller() { return m_controller; }
     [[nodiscard]] PicturePanel& pictures() const { return *m_pictures; }
     [[nodiscard]] QList<QAction*> runActions() const;
-    [[nodiscard]] QMenu* exportMenu() const;
+    [[nodiscard]] ExportMenu* exportMenu() const { return m_export; }
+
+    /// What stores its present state. That may run on any thread.
+    [[nodiscard]] std::function<void(Workspace&)> storer() const;
+    /// On any thread: reads such a state, and returns what shows it.
+    [[nodiscard]] Worker::Delivery load(const Workspace& workspace, const Path& folder);
+
+    /// By its title.
+    void chooseView(const QString& title);
 
     /// Each goes to a view of Restore's problem, around the pixel `centre`.
     void showUncertainty(QPoint centre);

@@ -4,6 +4,7 @@
 #include "engine/pictures/animation.h"
 #include "engine/pictures/picture_file.h"
 #include "ui/analyse/board.h"
+#include "ui/viewer/figure.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/pdf.h"
 
@@ -65,6 +66,7 @@ void ExportMenu::fill()
     addAction(tr("The view as PNG…"), this, [this] { exportView(false); });
     addAction(tr("The view as PDF…"), this, [this] { exportView(true); });
     addAction(tr("The run as an animation…"), this, &ExportMenu::exportRun);
+    addAction(tr("The priors as a figure, with insets…"), this, &ExportMenu::exportFigure);
     addPictures();
     addSeparator();
     for (const CurvePlot* plot : m_plots) {
@@ -84,9 +86,8 @@ void ExportMenu::addPictures()
     const Moment& moment = *m_board.moment();
     QMenu* pictures = addMenu(tr("One picture, or its values"));
     for (qsizetype prior = 0; const Exhibit& exhibit : moment.exhibits) {
-        // An ampersand in a file's name would become a mnemonic.
-        QMenu* menu = moment.exhibits.size() > 1 ? pictures->addMenu(QString(moment.names[prior++]).replace('&', "&&"))
-                                                 : pictures;
+
+        QMenu* menu = moment.exhibits.size() > 1 ? pictures->addMenu(literal(moment.names[prior++])) : pictures;
         for (int number = 1; const Tile& tile : exhibit.tiles) {
             const QString title = tile.caption.isEmpty() ? tr("Picture %1").arg(number) : tile.caption;
             ++number;
@@ -129,22 +130,49 @@ void ExportMenu::exportView(bool pdf)
     });
 }
 
-void ExportMenu::exportRun()
+std::function<std::vector<Bitmap>()> ExportMenu::film(int most) const
 {
     std::vector<BoardLayout> layouts;
     QRect bounds;
-    for (const auto& moment : m_controller.recording()->spread(mostAnimationFrames))
+    for (const auto& moment : m_controller.recording()->spread(most))
         bounds |=
             layouts.emplace_back(moment, m_board.focus(), m_board.size(), m_board.font()).bounds().toAlignedRect();
-    if (layouts.empty())
-        return;
-    ask(".gif", tr("Animations (*.gif *.webp)"), [=](const Path& file) {
-        requireAnimationDestination(file);
+    return [=] {
+        if (layouts.empty())
+            throw Error("There is no run yet. Let the analysis take a step first.");
         std::vector<Bitmap> frames(layouts.size());
         std::ranges::transform(layouts, frames.begin(),
                                [&](const BoardLayout& layout) { return toBitmap(paintImage(layout, bounds, 1)); });
-        return stageAnimation(file, frames);
-    });
+        return frames;
+    };
+}
+
+void ExportMenu::exportRun()
+{
+    ask(".gif", animationFilter(),
+        [paint = film(mostAnimationFrames)](const Path& file) { return stageAnimation(file, paint()); });
+}
+
+void ExportMenu::exportFigure()
+{
+    const Moment& moment = *m_board.moment();
+    Figure figure;
+    for (qsizetype prior = 0; const Exhibit& exhibit : moment.exhibits) {
+        const QString& name = moment.names[prior++];
+        const std::size_t index = m_board.focus().value_or(0);
+        if (index >= exhibit.tiles.size() || exhibit.tiles[index].image.empty())
+            continue;
+        const Tile& tile = exhibit.tiles[index];
+        figure.panels.push_back({exhibit.readout.isEmpty() ? name : name + " · " + exhibit.readout.section(" · ", 0, 0),
+                                 tile.image.atZoom(1)});
+        figure.detail = tile.chart && !tile.chart->frame.isEmpty()
+                            ? tile.chart->frame
+                            : Figure::detailAround({0.5, 0.5}, tile.image.size());
+    }
+    if (figure.panels.empty())
+        emit failed(tr("There is no picture to put in a figure yet."));
+    else
+        ask("-figure.png", figureFilter(), [figure](const Path& file) { return figure.stage(file); });
 }
 
 } // namespace priorscope::ui

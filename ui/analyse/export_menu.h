@@ -18,6 +18,9 @@ public:
     /// `name` starts the files' suggested names.
     void setView(const QString& name, const std::vector<CurvePlot*>& plots);
 
+    /// What paints up to `most` frames of the run, on any thread.
+    [[nodiscard]] std::function<std::vector<Bitmap>()> film(int most) const;
+
 signals:
     void saved(const QString& file);
     void failed(const QString& message);
@@ -31,6 +34,7 @@ private:
     void ask(const QString& suffix, const QString& filter, const Writer& write);
     void exportView(bool pdf);
     void exportRun();
+    void exportFigure();
 
     const Board& m_board;
     const AnalysisController& m_controller;

@@ -10,7 +10,7 @@
 namespace priorscope::ui {
 
 PriorPicker::PriorPicker(PriorLibrary& library, QWidget* parent)
-    : QWidget(parent), m_library(library), m_add(new QPushButton(tr("Add a prior"))),
+    : QWidget(parent), m_library(library), m_add(button({}, tr("Add a prior"), tr("Shows another prior beside these"))),
       m_compare(new QPushButton(tr("Compare μ")))
 {
     QVBoxLayout* column = startSection(this, tr("Priors"));
@@ -21,6 +21,7 @@ PriorPicker::PriorPicker(PriorLibrary& library, QWidget* parent)
                                              new PriorBox(library, QString("prior%1").arg(slot + 1)), remove);
         row.dot->setFixedSize(10, 10);
         remove->setToolTip(tr("Remove this prior"));
+        remove->setAccessibleName(remove->toolTip());
         auto* line = new QHBoxLayout(row.widget);
         line->setContentsMargins(0, 0, 0, 0);
         line->addWidget(row.dot);

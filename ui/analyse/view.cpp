@@ -21,20 +21,23 @@ void View::add(QWidget* row)
     m_column->addWidget(row);
 }
 
-QComboBox* View::addChoice(const QString& objectName, const QString& label, const QStringList& items, int current)
+QComboBox* View::addChoice(const QString& objectName, const QString& label, const QString& help,
+                           const QStringList& items, int current)
 {
     QComboBox* box = comboBox(objectName, items);
+    box->setToolTip(help);
     box->setCurrentIndex(current);
     add(labelled(label, box));
     connect(box, &QComboBox::activated, this, &View::edited);
     return box;
 }
 
-NumberSlider* View::addNumber(const QString& objectName, const QString& label, const NumberSlider::Scale& scale,
-                              double value)
+NumberSlider* View::addNumber(const QString& objectName, const QString& label, const QString& help,
+                              const NumberSlider::Scale& scale, double value)
 {
     auto* slider = new NumberSlider(label, scale);
     slider->setObjectName(objectName);
+    slider->setToolTip(help);
     slider->setValue(value);
     add(slider);
     connect(slider, &NumberSlider::edited, this, &View::edited);

@@ -67,9 +67,10 @@ protected:
 
     void add(QWidget* row);
     // Each emits edited() when the user changes it.
-    QComboBox* addChoice(const QString& objectName, const QString& label, const QStringList& items, int current = 0);
-    NumberSlider* addNumber(const QString& objectName, const QString& label, const NumberSlider::Scale& scale,
-                            double value);
+    QComboBox* addChoice(const QString& objectName, const QString& label, const QString& help, const QStringList& items,
+                         int current = 0);
+    NumberSlider* addNumber(const QString& objectName, const QString& label, const QString& help,
+                            const NumberSlider::Scale& scale, double value);
 
 private:
     ViewInfo m_info;

@@ -4,6 +4,7 @@
 #include "engine/fields/field_rendering.h"
 #include "engine/fields/field_samples.h"
 #include "engine/formats/flo.h"
+#include "engine/restore/units.h"
 #include "ui/restore/problem.h"
 
 namespace priorscope::ui {
@@ -84,12 +85,13 @@ std::pair<Slide, Slide> FieldJob::slides(FieldLayer layer, int step) const
     const Image& picture = isDepth() ? m_companion : m_main.pixels;
     if (!isDepth())
         shown.title = Viewer::tr("Frame 2, warped");
-    return {shown, {isDepth() ? Viewer::tr("Guide") : Viewer::tr("Frame 1"), {picture, {displayRange(picture)}}}};
+    return {shown, {isDepth() ? Viewer::tr("Guide") : Viewer::tr("Frame 1"), {picture, {naturalRange({picture})}}}};
 }
 
 Path FieldJob::suggestedFile() const
 {
-    const Path stem = m_settings.main.empty() ? Path("sample") : Path(m_settings.main).replace_extension();
+    const Path main = ScratchFolder::holds(m_settings.main) ? m_settings.main.filename() : m_settings.main;
+    const Path stem = main.empty() ? Path("sample") : Path(main).replace_extension();
     if (!isDepth())
         return stem.string() + "-flow.flo";
     return stem.string() + (m_main.depth == SampleDepth::Float ? "-refined.tif" : "-refined.png");

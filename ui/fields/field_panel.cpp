@@ -13,7 +13,7 @@ namespace priorscope::ui {
 
 FieldPanel::FieldPanel(Use use, QWidget* parent)
     : QWidget(parent), m_settings{.use = use, .options = {defaultModel(use)}},
-      m_sample(new QPushButton(tr("Show the sample"))), m_method(comboBox("method")),
+      m_sample(button({}, tr("Show the sample"), tr("Goes back to the generated scene"))), m_method(comboBox("method")),
       m_sigma(new NumberSlider(tr("Noise level σ"), {0.1, 100, true})),
       m_lambda(new NumberSlider(tr("Data weight λ"), {0.0625, 16, true}))
 {
@@ -65,7 +65,10 @@ QWidget* FieldPanel::buildRow(Slot& slot)
     slot.button = new QPushButton;
     slot.button->setObjectName(slot.title);
     slot.button->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    slot.button->setToolTip(tr("Opens a file for: %1").arg(slot.title));
+    slot.button->setAccessibleName(slot.title);
     slot.clear = new QToolButton;
+    slot.clear->setAccessibleName(tr("Remove: %1").arg(slot.title));
     slot.clear->setToolTip(tr("Do without this file"));
     connect(slot.button, &QPushButton::clicked, this, [this, &slot] { browseFor(slot); });
     connect(slot.clear, &QToolButton::clicked, this, [this, &slot] { take(slot.file, {}); });
@@ -84,6 +87,14 @@ FieldSettings FieldPanel::settings() const
     if (!m_lambda->isHidden())
         settings.options.lambda = m_lambda->value();
     return settings;
+}
+
+void FieldPanel::display(const FieldSettings& settings)
+{
+    m_settings = settings;
+    m_sigma->setValue(settings.sigma);
+    m_lambda->setValue(std::exchange(m_settings.options.lambda, {}).value_or(1));
+    chooseModel(settings.options.prior.value_or(defaultModel(settings.use)));
 }
 
 QString FieldPanel::missingInput() const
@@ -181,7 +192,7 @@ void FieldPanel::refresh()
             sample && !isMain && slot.file != &FieldSettings::initial ? tr("The sample's") : slot.whenEmpty;
         const QString name =
             fontMetrics().elidedText(toText(file.filename()), Qt::ElideMiddle, fontMetrics().height() * 7);
-        slot.button->setText(file.empty() ? empty : QString(name).replace('&', "&&"));
+        slot.button->setText(file.empty() ? empty : literal(name));
         slot.button->setEnabled(isMain || !sample);
         slot.clear->setVisible(!file.empty() && !isMain);
         slot.clear->setIcon(Theme::instance().icon("close", Theme::instance().colours().muted));

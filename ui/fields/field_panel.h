@@ -19,6 +19,8 @@ public:
     explicit FieldPanel(Use use, QWidget* parent = nullptr);
 
     [[nodiscard]] FieldSettings settings() const;
+    /// Emits edited().
+    void display(const FieldSettings& settings);
     /// What the user still has to supply, or nothing.
     [[nodiscard]] QString missingInput() const;
 

@@ -17,6 +17,10 @@
 namespace priorscope::ui {
 namespace {
 
+constexpr std::array storedFiles{
+    std::pair{"main", &FieldSettings::main}, std::pair{"companion", &FieldSettings::companion},
+    std::pair{"initial", &FieldSettings::initial}, std::pair{"truth", &FieldSettings::truth}};
+
 QStringList layerNames(Use use)
 {
     using W = FieldsWorkspace;
@@ -62,6 +66,9 @@ FieldsWorkspace::FieldsWorkspace(QWidget* parent)
 QWidget* FieldsWorkspace::buildSidebar()
 {
     m_kind->setObjectName("kind");
+    m_kind->setToolTip(tr("What to refine"));
+    m_filter->setToolTip(tr("The filter whose weights and dual variable are shown"));
+    m_save->setToolTip(tr("Writes the refined map or flow, in its own units"));
     m_save->setObjectName("saveField");
     m_filter->setValue(1);
     m_filter->setContentsMargins(14, 0, 14, 0);
@@ -80,6 +87,9 @@ QWidget* FieldsWorkspace::buildSidebar()
 QLayout* FieldsWorkspace::buildMiddle()
 {
     m_layer->setObjectName("fieldLayer");
+    m_layer->setToolTip(tr("How to show the map or the flow"));
+    m_arrangement->setToolTip(tr("How to compare the result with what came in"));
+    m_timeline->setAccessibleName(tr("Step"));
     auto* bar = new QFrame;
     bar->setObjectName("viewBar");
     auto* top = new QHBoxLayout(bar);
@@ -138,6 +148,40 @@ FieldPanel& FieldsWorkspace::panel() const
 FieldLayer FieldsWorkspace::layer() const
 {
     return static_cast<FieldLayer>(m_layer->current());
+}
+
+std::function<void(Workspace&)> FieldsWorkspace::storer() const
+{
+    return [settings = panel().settings()](Workspace& workspace) {
+        const std::string method = settings.options.prior.value_or(defaultModel(settings.use));
+        const bool baseline = std::ranges::count(baselinesFor(settings.use), method) > 0;
+        Json stored{{"use", nameOf(settings.use)},
+                    {"sigma", fieldToJson(settings.sigma)},
+                    {"lambda", fieldToJson(settings.options.lambda)},
+                    {"prior", baseline ? Json(method) : workspace.attach(PriorChoice(method), 1)}};
+        for (const auto& [name, file] : storedFiles)
+            stored[name] = workspace.attach(settings.*file);
+        workspace.setSection("depth-and-flow", stored);
+    };
+}
+
+Worker::Delivery FieldsWorkspace::load(const Workspace& workspace)
+{
+    const Json stored = workspace.section("depth-and-flow");
+    if (stored.empty())
+        return [] {};
+    const auto number = [&](const char* name) {
+        return fieldFromJson<std::optional<double>>(stored.at(name), {name, {}});
+    };
+    FieldSettings settings{.use = stored.at("use") == nameOf(Use::Flow) ? Use::Flow : Use::Depth,
+                           .sigma = number("sigma"),
+                           .options = {workspace.unpackPrior(stored.at("prior")).name, number("lambda")}};
+    for (const auto& [name, file] : storedFiles)
+        settings.*file = workspace.unpack(stored.at(name));
+    return [this, settings] {
+        m_kind->setCurrent(settings.use == Use::Depth ? 0 : 1);
+        panel().display(settings);
+    };
 }
 
 void FieldsWorkspace::useModel(const PriorInfo& model)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/priors/prior_info.h"
+#include "engine/workspace/workspace.h"
 #include "ui/fields/field_job.h"
 #include "ui/jobs/worker.h"
 
@@ -28,6 +29,10 @@ public:
     [[nodiscard]] FieldPanel& panel() const;
     /// Null until the settings have a result.
     [[nodiscard]] const std::shared_ptr<const FieldJob>& job() const { return m_job; }
+
+    /// As in AnalyseWorkspace.
+    [[nodiscard]] std::function<void(Workspace&)> storer() const;
+    [[nodiscard]] Worker::Delivery load(const Workspace& workspace);
 
     void useModel(const PriorInfo& model);
     void browseToSave();

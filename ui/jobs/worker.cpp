@@ -10,49 +10,72 @@ namespace priorscope::ui {
 Worker::Worker(Policy policy, Priority priority, QObject* parent)
     : QObject(parent), m_policy(policy), m_priority(priority)
 {
-    m_pool.setMaxThreadCount(1);
-    m_pool.setExpiryTimeout(-1); // a new thread would need a new OpenMP team
+    connect(this, &Worker::delivered, this, &Worker::makeDelivery, Qt::QueuedConnection);
 }
 
 Worker::~Worker()
 {
     if (m_policy != Policy::Queue)
         cancel();
-    m_pool.waitForDone();
 }
 
 void Worker::submit(Job job)
 {
     if (m_policy == Policy::Supersede)
         cancel();
+    const std::scoped_lock lock(m_mutex);
     if (m_policy == Policy::Coalesce)
-        m_pool.clear();
-    m_pool.start([this, job = std::move(job), stop = m_stop.get_token()] {
-        // Qt's thread priorities do nothing under Linux's usual scheduler. Any nicer, and a busy machine would stall
-        // it.
-        if (constexpr int niceness = 5; m_priority == Priority::Low)
-            setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), niceness);
+        m_jobs.clear();
+    m_jobs.emplace_back(m_stop.get_token(), std::move(job));
+    m_changed.notify_one();
+    if (!m_thread.joinable()) // one for all jobs, because a new thread would need a new OpenMP team
+        m_thread = std::jthread([this](const std::stop_token& closing) { work(closing); });
+}
+
+void Worker::work(const std::stop_token& closing)
+{
+    // Any nicer, and a busy machine would stall it.
+    if (constexpr int niceness = 5; m_priority == Priority::Low)
+        setpriority(PRIO_PROCESS, static_cast<id_t>(gettid()), niceness);
+    while (true) {
+        std::unique_lock lock(m_mutex);
+        if (!m_changed.wait(lock, closing, [this] { return !m_jobs.empty(); }))
+            return;
+        const auto [stop, job] = std::move(m_jobs.front());
+        m_jobs.pop_front();
+        lock.unlock();
         try {
             deliver(stop, job(stop));
         } catch (const std::exception& error) {
-            deliver(stop, [this, message = QString::fromStdString(messageOf(error))] { emit failed(message); });
+            deliver(stop, [this, message = messageOf(error)] { emit failed(QString::fromStdString(message)); });
         }
-    });
+    }
 }
 
 void Worker::cancel()
 {
-    m_pool.clear();
     std::exchange(m_stop, {}).request_stop();
+    const std::scoped_lock lock(m_mutex);
+    m_jobs.clear();
 }
 
 void Worker::deliver(const std::stop_token& stop, Delivery delivery)
 {
-    const auto unlessStopped = [stop, delivery = std::move(delivery)] {
-        if (!stop.stop_requested())
-            delivery();
-    };
-    QMetaObject::invokeMethod(this, unlessStopped, Qt::QueuedConnection);
+    {
+        const std::scoped_lock lock(m_mutex);
+        m_deliveries.emplace_back(stop, std::move(delivery));
+    }
+    emit delivered();
+}
+
+void Worker::makeDelivery()
+{
+    std::unique_lock lock(m_mutex);
+    const auto [stop, delivery] = std::move(m_deliveries.front());
+    m_deliveries.pop_front();
+    lock.unlock();
+    if (!stop.stop_requested())
+        delivery();
 }
 
 } // namespace priorscope::ui

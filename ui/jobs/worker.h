@@ -1,13 +1,16 @@
 #pragma once
 
 #include <QObject>
-#include <QThreadPool>
 
+#include <condition_variable>
 #include <cstdint>
+#include <deque>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <stop_token>
+#include <thread>
 
 namespace priorscope::ui {
 
@@ -48,11 +51,22 @@ signals:
     /// A job threw. The message is for the user.
     void failed(const QString& message);
 
+    /// For the worker itself: there is a delivery to make.
+    void delivered();
+
 private:
+    void work(const std::stop_token& closing);
+    void makeDelivery();
+
     Policy m_policy;
     Priority m_priority;
     std::stop_source m_stop;
-    QThreadPool m_pool;
+    // Qt's own queues would do, but a thread sanitizer cannot see inside them.
+    std::mutex m_mutex;
+    std::condition_variable_any m_changed;
+    std::deque<std::pair<std::stop_token, Job>> m_jobs;
+    std::deque<std::pair<std::stop_token, Delivery>> m_deliveries;
+    std::jthread m_thread;
 };
 
 } // namespace priorscope::ui

@@ -74,6 +74,23 @@ void PriorLibrary::open(const Path& file, std::optional<int> channels, QWidget* 
     });
 }
 
+// NOLINTNEXTLINE(misc-no-recursion): once for each file, through the event loop
+void PriorLibrary::admit(std::vector<PriorChoice> wanted, QWidget* asker,
+                         const std::function<void(const std::vector<int>&)>& admitted)
+{
+    std::vector<int> indices;
+    for (const PriorChoice& prior : wanted) {
+        if (indices.emplace_back(indexOf(prior.name)) >= 0)
+            continue;
+        open(prior.name, {}, asker, [=, this, missing = indices.size() - 1](int index) mutable {
+            wanted[missing] = choiceOf(at(index));
+            admit(wanted, asker, admitted);
+        });
+        return;
+    }
+    admitted(indices);
+}
+
 PriorChoice choiceOf(const PriorInfo& prior)
 {
     return {prior.name, prior.family == PriorFamily::Script};

@@ -26,6 +26,10 @@ public:
     /// Calls `opened` with its index, unless the file is no prior, lacks `channels`, or is not trusted.
     void open(const Path& file, std::optional<int> channels, QWidget* asker, const std::function<void(int)>& opened);
 
+    /// Calls `admitted` with the indices of these names or files, once all are here.
+    void admit(std::vector<PriorChoice> wanted, QWidget* asker,
+               const std::function<void(const std::vector<int>&)>& admitted);
+
 signals:
     void changed();
     void failed(const QString& message);

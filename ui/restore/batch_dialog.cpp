@@ -126,7 +126,7 @@ void BatchDialog::run(const Path& input, const Path& output, bool replace, const
         [&](const BatchItem& item, const RestoredFile& result) {
             ++restored;
             log(item, fmt::format("restored, from {}. {}", noiseText(result.summary.settings.observation),
-                                  lossOnSaving(item.output, result.picture)));
+                                  lossOnSaving(item.output, result.pages.front())));
         },
         [&](const BatchItem& item, const std::string& cause) { log(item, "FAILED. " + cause); }};
     restoreBatch(items, m_settings, observer, stop);

@@ -10,6 +10,7 @@ class QPushButton;
 
 namespace priorscope::ui {
 
+class History;
 class KernelPad;
 class NumberSlider;
 
@@ -17,12 +18,10 @@ class NumberSlider;
 class BlurControls : public QWidget {
     Q_OBJECT
 public:
-    /// The first four are the BlurShapes. A picture that is damaged already has its shake estimated.
-    enum class Origin : std::uint8_t { Shake, Gaussian, Disc, Motion, File, Drawn, Bead };
+    explicit BlurControls(const History& history, QWidget* parent = nullptr);
 
-    explicit BlurControls(QWidget* parent = nullptr);
-
-    /// Neither emits edited().
+    // None of these emits edited().
+    void setTo(const DamageSettings& settings);
     void prepareFor(const Image& picture, bool simulating);
     void showEstimate(const Image& kernel);
 
@@ -39,14 +38,14 @@ signals:
     void failed(const QString& message);
 
 private:
-    [[nodiscard]] Origin origin() const;
-    [[nodiscard]] bool estimates() const { return origin() == Origin::Shake && !m_simulating; }
+    [[nodiscard]] KernelOrigin origin() const;
+    [[nodiscard]] bool estimates() const { return origin() == KernelOrigin::Shake && !m_simulating; }
     [[nodiscard]] int size() const;
     void connectControls();
     void changeOrigin();
     void takeNumbers();
-    void take(Origin origin, const Image& kernel);
-    void undo();
+    void take(KernelOrigin origin, const Image& kernel);
+
     void save();
     void display();
 
@@ -56,14 +55,14 @@ private:
     NumberSlider* m_size;
     NumberSlider* m_angle;
     KernelPad* m_pad;
-    QPushButton* m_undo;
+
     QPushButton* m_save;
     Image m_picture;
     bool m_simulating = true;
     Image m_drawing; ///< What the pad shows.
     Image m_kernel;  ///< The same as a kernel, unless it is black.
     std::optional<QPoint> m_bead;
-    std::vector<std::pair<Origin, Image>> m_earlier;
+
     Worker m_worker{Worker::Policy::Supersede};
     Worker m_saving{Worker::Policy::Queue};
 };

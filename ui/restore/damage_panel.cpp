@@ -21,7 +21,7 @@ constexpr double percent = 100;
 
 } // namespace
 
-DamagePanel::DamagePanel(QWidget* parent)
+DamagePanel::DamagePanel(const History& history, QWidget* parent)
     : QWidget(parent), m_mode(new Segments({tr("Damage it for me"), tr("Already damaged")})),
       m_task(comboBox("task", {tr("Noise"), tr("Salt and pepper"), tr("Missing pixels, or dust"), tr("Blur"),
                                tr("Low resolution"), tr("Bayer mosaic")})),
@@ -30,12 +30,15 @@ DamagePanel::DamagePanel(QWidget* parent)
       m_pattern(comboBox("pattern", {"RGGB", "BGGR", "GRBG", "GBRG"})),
       m_probability(new NumberSlider(tr("Share damaged"), {0, 95}, " %")),
       m_perChannel(new QCheckBox(tr("Each colour on its own"))),
-      m_alsoMask(new QCheckBox(tr("Dust, scratches or holes too"))), m_blur(new BlurControls),
-      m_noise(new NoiseControls), m_mask(new MaskTools)
+      m_alsoMask(new QCheckBox(tr("Dust, scratches or holes too"))), m_blur(new BlurControls(history)),
+      m_noise(new NoiseControls), m_mask(new MaskTools(history))
 {
     m_mode->setObjectName("mode");
     m_mode->button(simulateSegment)->setToolTip(tr("Damage a clean picture, so that the result can be scored"));
     m_mode->button(damagedSegment)->setToolTip(tr("Restore the picture as it is"));
+    m_task->setToolTip(tr("What is wrong with the picture"));
+    m_factor->setToolTip(helpText(factorInfo));
+    m_pattern->setToolTip(tr("The colours of the mosaic's top left four pixels"));
     m_alsoMask->setObjectName("alsoMask");
     m_alsoMask->setToolTip(tr("Fills in what you mark, as part of the same restoration"));
     for (const auto& [widget, option] : std::initializer_list<std::pair<QWidget*, const char*>>{
@@ -77,6 +80,7 @@ void DamagePanel::connectControls()
     connect(m_noise, &NoiseControls::edited, this, &DamagePanel::edited);
     connect(m_blur, &BlurControls::edited, this, &DamagePanel::edited);
     connect(m_mask, &MaskTools::edited, this, &DamagePanel::edited);
+    connect(m_mask, &MaskTools::repainted, this, &DamagePanel::repainted);
     connect(m_mask, &MaskTools::toolChanged, this, &DamagePanel::toolChanged);
     connect(m_blur, &BlurControls::failed, this, &DamagePanel::failed);
     connect(m_mask, &MaskTools::failed, this, &DamagePanel::failed);
@@ -104,11 +108,14 @@ Task DamagePanel::task() const
 
 DamageSettings DamagePanel::settings() const
 {
-    DamageSettings settings{simulating(), {{}, task()}, {}};
+    DamageSettings settings;
+    settings.simulate = simulating();
+    settings.kind.task = task();
     settings.kind.factor = m_factor->currentIndex() + 2;
     settings.kind.pattern = static_cast<BayerPattern>(m_pattern->currentIndex());
     settings.options.probability = m_probability->value().value_or(0) / percent;
     settings.options.missing = static_cast<MissingPattern>(m_missing->currentIndex());
+    settings.options.seed = m_seed;
     settings.options.perChannel = m_perChannel->isChecked();
     m_noise->applyTo(settings.kind);
     if (task() == Task::Deblur)
@@ -121,8 +128,9 @@ DamageSettings DamagePanel::settings() const
 void DamagePanel::prepareFor(const Source& source)
 {
     const QSignalBlocker quiet(this);
-    const bool ownPicture = source.credit.isEmpty();
+    const bool ownPicture = source.isOwn();
     m_picture = source.picture.pixels;
+    m_unit = source.scale.range.span();
     m_mask->prepareFor(source);
     if (ownPicture && !m_ownPicture) {
         m_task->setCurrentIndex(static_cast<int>(Task::Denoise));
@@ -135,10 +143,34 @@ void DamagePanel::prepareFor(const Source& source)
         m_blur->prepareFor(m_picture, true);
     else
         resetNumbers();
-    if (source.forCompletion) {
+    if (source.input.sheet) {
         m_task->setCurrentIndex(static_cast<int>(Task::Inpaint));
         m_probability->setValue(70);
     }
+    showRelevantRows();
+}
+
+void DamagePanel::display(const Source& source, const DamageSettings& settings)
+{
+    const QSignalBlocker quiet(this);
+    const auto& [simulate, kind, options, kernelOrigin, fillsTransparency] = static_cast<const DamageSetup&>(settings);
+    prepareFor(source);
+    m_mode->setCurrent(simulate ? simulateSegment : damagedSegment);
+    m_task->setCurrentIndex(static_cast<int>(kind.task));
+    m_missing->setCurrentIndex(static_cast<int>(options.missing));
+    m_factor->setCurrentIndex(kind.factor - 2);
+    m_pattern->setCurrentIndex(static_cast<int>(kind.pattern));
+    m_perChannel->setChecked(options.perChannel);
+    m_alsoMask->setChecked(settings.drawing && kind.task != Task::Inpaint);
+    resetNumbers();
+    m_seed = options.seed;
+    if (options.probability)
+        m_probability->setValue(*options.probability * percent);
+    m_noise->setTo(kind);
+    if (kind.task == Task::Deblur)
+        m_blur->setTo(settings);
+    if (settings.drawing)
+        m_mask->display(settings.drawing);
     showRelevantRows();
 }
 
@@ -170,7 +202,7 @@ void DamagePanel::takeStroke(const QPolygonF& corners)
 
 void DamagePanel::resetNumbers()
 {
-    m_noise->prepareFor(task(), simulating());
+    m_noise->prepareFor(task(), simulating(), m_unit);
     m_blur->prepareFor(m_picture, simulating());
     resetProbability();
 }

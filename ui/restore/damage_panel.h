@@ -10,6 +10,7 @@ class QComboBox;
 namespace priorscope::ui {
 
 class BlurControls;
+class History;
 class MaskTools;
 class NoiseControls;
 class NumberSlider;
@@ -19,13 +20,15 @@ class Segments;
 class DamagePanel : public QWidget {
     Q_OBJECT
 public:
-    explicit DamagePanel(QWidget* parent = nullptr);
+    explicit DamagePanel(const History& history, QWidget* parent = nullptr);
 
     [[nodiscard]] DamageSettings settings() const;
 
     /// Gets ready for a new picture, without emitting edited(). A sample is there to be damaged, and the user's
     /// first own picture is taken to be noisy already; after that the user's choice stays.
     void prepareFor(const Source& source);
+    /// Likewise without emitting edited().
+    void display(const Source& source, const DamageSettings& settings);
     /// The next picture is taken to be the user's first.
     void forgetChoice() { m_ownPicture = false; }
     void showDiagnosis(const Observation& diagnosed);
@@ -37,6 +40,8 @@ public:
 
 signals:
     void edited();
+    /// The mask that display() was given has been painted.
+    void repainted();
     void toolChanged();
     void failed(const QString& message);
 
@@ -62,6 +67,8 @@ private:
     NoiseControls* m_noise;
     MaskTools* m_mask;
     Image m_picture;
+    double m_unit = 1;
+    std::uint64_t m_seed = 0; ///< Only a workspace or a lesson sets another.
     bool m_ownPicture = false;
 };
 

@@ -45,6 +45,15 @@ QString likenessText(const Removed& removed)
 
 Slide LayerRenderer::render(Layer layer, const Problem& problem, const std::vector<Frame>& frames, bool marksResult)
 {
+    Slide slide = renderOpaque(layer, problem, frames, marksResult);
+    if (layer <= Layer::Current && !problem.damage.fillsTransparency)
+        slide.veil = problem.source.veil;
+    return slide;
+}
+
+Slide LayerRenderer::renderOpaque(Layer layer, const Problem& problem, const std::vector<Frame>& frames,
+                                  bool marksResult)
+{
     const ColourScale& scale = problem.source.scale;
     const bool scored = !problem.original.empty();
     const Image mask = scored ? Image() : problem.observation.mask;
@@ -94,9 +103,10 @@ LayerRenderer::Rendered LayerRenderer::renderFrame(Layer layer, const Problem& p
         scale = {{0, largestError * (scale.range.high - scale.range.low)}, true, scale.unit};
     } else if (layer == Layer::Removed) {
         const Removed removed = removedIn(frame, problem.damaged);
-        const double reach = 4 * std::max(removed.level, 1.0) / greyLevels;
+        const double reach = 4 * std::max(removed.level, scale.range.span()) / greyLevels;
         values = removed.difference;
         scale.range = {-reach, reach};
+        scale.profile = {};
         note = QObject::tr("σ %1, %2").arg(figure(removed.level), likenessText(removed));
     }
     return {frame.picture,

@@ -38,6 +38,7 @@ private:
         QString note;
     };
 
+    Slide renderOpaque(Layer layer, const Problem& problem, const std::vector<Frame>& frames, bool marksResult);
     DisplayImage still(Layer layer, const Image& values, const ColourScale& scale, const Image& marks);
     static Rendered renderFrame(Layer layer, const Problem& problem, const Frame& frame, const Image& marks,
                                 const Rendered* first);

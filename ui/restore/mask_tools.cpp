@@ -2,6 +2,7 @@
 
 #include "engine/pictures/damage_files.h"
 #include "engine/pictures/dust.h"
+#include "ui/restore/history.h"
 #include "ui/widgets/form.h"
 #include "ui/widgets/number_slider.h"
 #include "ui/widgets/segments.h"
@@ -20,13 +21,11 @@ constexpr int eraserTool = 2;
 
 } // namespace
 
-MaskTools::MaskTools(QWidget* parent)
+MaskTools::MaskTools(const History& history, QWidget* parent)
     : QWidget(parent), m_tool(new Segments({tr("Move"), tr("Brush"), tr("Eraser")})),
       m_size(new NumberSlider(tr("Brush size"), {1, 200, true}, tr(" px"))),
-      m_sensitivity(new NumberSlider(tr("Sensitivity to dust"),
-                                     {dustSensitivityInfo.minimum, dustSensitivityInfo.maximum, true})),
-      m_undo(addAction(tr("Undo"), QKeySequence::Undo, this, [this] { goTo(m_step - 1); })),
-      m_redo(addAction(tr("Redo"), QKeySequence::Redo, this, [this] { goTo(m_step + 1); }))
+      m_sensitivity(
+          new NumberSlider(tr("Sensitivity to dust"), {dustSensitivityInfo.minimum, dustSensitivityInfo.maximum, true}))
 {
     m_tool->setObjectName("maskTool");
     m_tool->button(moveTool)->setToolTip(tr("Dragging moves the picture"));
@@ -34,70 +33,66 @@ MaskTools::MaskTools(QWidget* parent)
     m_tool->button(eraserTool)->setToolTip(tr("Take marks away. The right button moves the picture"));
     m_tool->setCurrent(brushTool);
     m_size->setObjectName("brushSize");
+    m_size->setToolTip(tr("The width of the brush and the eraser, in the picture's pixels"));
     m_size->setValue(12);
     m_sensitivity->setObjectName("sensitivity");
     m_sensitivity->setToolTip(helpText(dustSensitivityInfo));
     m_sensitivity->setValue(1);
-    connectButtons();
-
+    connectButtons(history);
     connect(m_tool, &Segments::changed, this, &MaskTools::toolChanged);
     connect(m_size, &NumberSlider::edited, this, &MaskTools::toolChanged);
-    connect(m_sensitivity, &NumberSlider::edited, this, [this] {
-        // One drag of the slider is one step to undo.
-        const bool again = m_step > 0 && m_steps[m_step - 1].dustSensitivity
-                           && m_steps[m_step - 1].dustSensitivity != m_steps[m_step].dustSensitivity;
-        change([this](Drawing& drawing) { drawing.dustSensitivity = m_sensitivity->value(); }, again);
-    });
+    connect(m_sensitivity, &NumberSlider::edited, this,
+            [this] { change([this](MaskDrawing& drawing) { drawing.dustSensitivity = m_sensitivity->value(); }); });
     for (const Worker* worker : {&m_files, &m_painter})
         connect(worker, &Worker::failed, this, &MaskTools::failed);
     showState();
 }
 
-void MaskTools::connectButtons()
+void MaskTools::connectButtons(const History& history)
 {
     QPushButton* dust = button("findDust", tr("Find dust and scratches"),
                                tr("Marks specks and thin lines. Correct the marks with the brush and the eraser"));
     connect(dust, &QPushButton::clicked, this,
-            [this] { change([this](Drawing& drawing) { drawing.dustSensitivity = m_sensitivity->value(); }); });
+            [this] { change([this](MaskDrawing& drawing) { drawing.dustSensitivity = m_sensitivity->value(); }); });
     auto* menu = new QMenu(this);
     menu->addAction(tr("Open a mask…"), this, [this] {
         askForFile(this, tr("Open a mask"), pictureFilter(), [this](const Path& file) { openMask(file); });
     });
     menu->addAction(tr("Save the mask…"), this, &MaskTools::save);
-    menu->addAction(tr("Clear the mask"), this, [this] { change([](Drawing& drawing) { drawing = {}; }); });
+    menu->addAction(tr("Clear the mask"), this, [this] { change([](MaskDrawing& drawing) { drawing = {}; }); });
     QPushButton* more = button("maskMenu", tr("Mask"), tr("Open, save or clear the mask"));
     more->setMenu(menu);
 
-    std::vector<QWidget*> buttons;
-    for (const auto& [action, name] : {std::pair{m_undo, "undoMask"}, {m_redo, "redoMask"}}) {
-        QPushButton* step = button(name, action->text(), action->shortcut().toString(QKeySequence::NativeText));
-        connect(step, &QPushButton::clicked, action, &QAction::trigger);
-        connect(action, &QAction::enabledChanged, step, &QWidget::setEnabled);
-        buttons.push_back(step);
-    }
-    buttons.push_back(more);
-    stackRows(this, {m_tool, m_size, dust, m_sensitivity, rowOf(buttons)});
+    stackRows(this, {m_tool, m_size, dust, m_sensitivity,
+                     rowOf({buttonFor(history.undoAction(), "undoMask"), buttonFor(history.redoAction(), "redoMask"),
+                            more})});
 }
 
 void MaskTools::prepareFor(const Source& source)
 {
     m_painter.cancel();
     m_source = source;
-    m_mask = source.holes;
-    m_drawn = {source.holes};
-    m_steps = {m_drawn};
-    m_step = 0;
+    display(std::make_shared<MaskDrawing>(MaskDrawing{source.holes, !source.holes.empty()}));
+}
+
+void MaskTools::display(const std::shared_ptr<const MaskDrawing>& drawing)
+{
+    m_painter.cancel();
+    m_wanted = m_drawn = drawing;
+    m_mask = drawing->base;
     showState();
+    if (drawing->dustSensitivity || !drawing->strokes.empty())
+        paint(&MaskTools::repainted);
 }
 
 void MaskTools::applyTo(DamageSettings& settings) const
 {
     settings.kind.mask = m_mask;
-    settings.dustSensitivity = m_drawn.dustSensitivity;
-    settings.fillsTransparency = !m_source.holes.empty() && m_drawn.base.isSame(m_source.holes);
+    settings.drawing = m_drawn;
+    settings.fillsTransparency = m_drawn->fromTransparency;
     if (m_mask.empty() && settings.kind.task == Task::Inpaint)
         settings.missingInput =
-            m_drawn.dustSensitivity
+            m_drawn->dustSensitivity
                 ? tr("No dust was found. Raise the sensitivity, or paint over the damage.")
                 : tr("Paint over what is to be filled in, find dust and scratches, or open a mask.");
 }
@@ -117,7 +112,7 @@ void MaskTools::addStroke(const QPolygonF& corners)
     BrushStroke stroke{{}, brush().value_or(1), erases()};
     for (const QPointF corner : corners)
         stroke.corners.emplace_back(corner.x(), corner.y());
-    change([&](Drawing& drawing) { drawing.strokes.push_back(stroke); });
+    change([&](MaskDrawing& drawing) { drawing.strokes.push_back(stroke); });
 }
 
 void MaskTools::openMask(const Path& file)
@@ -126,8 +121,8 @@ void MaskTools::openMask(const Path& file)
         const Image mask = readMask(file);
         requireFitting({.image = picture, .task = Task::Inpaint, .mask = mask});
         return [this, picture, mask] {
-            if (picture.isSame(m_source.picture.pixels))
-                change([&](Drawing& drawing) { drawing = {mask}; });
+            if (picture.shape() == m_source.picture.pixels.shape())
+                change([&](MaskDrawing& drawing) { drawing = {mask}; });
         };
     });
 }
@@ -147,38 +142,34 @@ void MaskTools::save()
                    });
 }
 
-void MaskTools::change(const std::function<void(Drawing&)>& edit, bool amendsLast)
+void MaskTools::change(const std::function<void(MaskDrawing&)>& edit)
 {
-    Drawing drawing = m_steps[m_step];
-    edit(drawing);
-    m_steps.resize(amendsLast ? m_step : m_step + 1);
-    m_steps.push_back(drawing);
-    goTo(m_steps.size() - 1);
+    const auto drawing = std::make_shared<MaskDrawing>(*m_wanted);
+    edit(*drawing);
+    m_wanted = drawing;
+    showState();
+    paint(&MaskTools::edited);
 }
 
-void MaskTools::goTo(std::size_t step)
+void MaskTools::paint(void (MaskTools::*done)())
 {
-    m_step = step;
-    showState();
     m_painter.submit(
-        [this, drawing = m_steps.at(step), picture = m_source.picture.pixels](const std::stop_token& /*stop*/) {
-            const std::optional<double> sensitivity = drawing.dustSensitivity;
+        [this, done, drawing = m_wanted, picture = m_source.picture.pixels](const std::stop_token& /*stop*/) {
+            const std::optional<double> sensitivity = drawing->dustSensitivity;
             if (sensitivity && (m_dust.sensitivity != sensitivity || !m_dust.picture.isSame(picture)))
                 m_dust = {picture, *sensitivity, findDust(picture, *sensitivity)};
-            const Image base = joinedMasks(drawing.base, sensitivity ? m_dust.mask : Image());
-            return [this, drawing, mask = paintedMask(base, picture.shape(), drawing.strokes)] {
+            const Image base = joinedMasks(drawing->base, sensitivity ? m_dust.mask : Image());
+            return [this, done, drawing, mask = paintedMask(base, picture.shape(), drawing->strokes)] {
                 m_drawn = drawing;
                 m_mask = mask;
-                emit edited();
+                emit(this->*done)();
             };
         });
 }
 
 void MaskTools::showState()
 {
-    const std::optional<double> sensitivity = m_steps[m_step].dustSensitivity;
-    m_undo->setEnabled(m_step > 0);
-    m_redo->setEnabled(m_step + 1 < m_steps.size());
+    const std::optional<double> sensitivity = m_wanted->dustSensitivity;
     m_sensitivity->setVisible(sensitivity.has_value());
     if (sensitivity && sensitivity != m_sensitivity->value())
         m_sensitivity->setValue(sensitivity);

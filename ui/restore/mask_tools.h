@@ -11,17 +11,19 @@ class QPushButton;
 namespace priorscope::ui {
 
 class NumberSlider;
+class History;
 class Segments;
 
 /// Marks what is missing: from a file, from transparency, by finding dust, and with a brush.
 class MaskTools : public QWidget {
     Q_OBJECT
 public:
-    /// Its actions() are undo and redo.
-    explicit MaskTools(QWidget* parent = nullptr);
+    explicit MaskTools(const History& history, QWidget* parent = nullptr);
 
     /// Starts again, with what is transparent. It emits no signal.
     void prepareFor(const Source& source);
+    /// Emits repainted() later, unless the drawing is only its base.
+    void display(const std::shared_ptr<const MaskDrawing>& drawing);
     void applyTo(DamageSettings& settings) const;
 
     /// Its diameter, unless the mouse is to move the picture.
@@ -33,17 +35,11 @@ public:
 
 signals:
     void edited();
+    void repainted();
     void toolChanged();
     void failed(const QString& message);
 
 private:
-    /// Small, so that every step can be kept for undoing.
-    struct Drawing {
-        Image base;
-        std::optional<double> dustSensitivity{};
-        std::vector<BrushStroke> strokes{};
-    };
-
     /// Only for the worker's thread.
     struct FoundDust {
         Image picture;
@@ -51,21 +47,19 @@ private:
         Image mask;
     };
 
-    void connectButtons();
-    void change(const std::function<void(Drawing&)>& edit, bool amendsLast = false);
-    void goTo(std::size_t step);
+    void connectButtons(const History& history);
+    void change(const std::function<void(MaskDrawing&)>& edit);
+    void paint(void (MaskTools::*done)());
     void save();
     void showState();
 
     Segments* m_tool;
     NumberSlider* m_size;
     NumberSlider* m_sensitivity;
-    QAction* m_undo;
-    QAction* m_redo;
+
     Source m_source;
-    std::vector<Drawing> m_steps{1};
-    std::size_t m_step = 0;
-    Drawing m_drawn; ///< What the mask was made from.
+    std::shared_ptr<const MaskDrawing> m_wanted = std::make_shared<MaskDrawing>();
+    std::shared_ptr<const MaskDrawing> m_drawn = m_wanted; ///< What the mask was made from.
     Image m_mask;
     FoundDust m_dust;
     Worker m_files{Worker::Policy::Queue};

@@ -6,6 +6,7 @@
 
 #include <QBoxLayout>
 #include <QComboBox>
+#include <QtMath>
 
 namespace priorscope::ui {
 namespace {
@@ -35,14 +36,29 @@ NoiseControls::NoiseControls(QWidget* parent)
     });
 }
 
-void NoiseControls::prepareFor(Task task, bool simulating)
+void NoiseControls::prepareFor(Task task, bool simulating, double unit)
 {
     const QSignalBlocker quiet(m_kind);
     m_task = task;
     m_simulating = simulating;
+    m_unit = unit;
+    m_sigma->setDecimals(std::clamp(qCeil(1 - std::log10(unit)), 1, 12));
     offerItem(m_kind, automaticItem, !simulating);
     m_kind->setCurrentIndex(simulating || !canEstimateNoise(task) ? automaticItem + 1 : automaticItem);
     resetNumbers();
+}
+
+void NoiseControls::setTo(const Observation& kind)
+{
+    const QSignalBlocker quiet(m_kind);
+    if (kind.noise)
+        m_kind->setCurrentIndex(automaticItem + 1 + static_cast<int>(*kind.noise));
+    resetNumbers();
+    if (kind.sigma)
+        m_sigma->setValue(kind.sigma);
+    if (kind.peak)
+        m_peak->setValue(kind.peak);
+    m_found.black = kind.black;
 }
 
 std::optional<NoiseModel> NoiseControls::chosen() const
@@ -56,7 +72,8 @@ void NoiseControls::resetNumbers()
     const bool estimated = !m_simulating && canEstimateNoise(m_task);
     m_found = {};
     for (const auto& [slider, usual] :
-         {std::pair{m_sigma, defaultSigma(m_task, chosen().value_or(NoiseModel::Gaussian))}, {m_peak, defaultPeak}}) {
+         {std::pair{m_sigma, m_unit * defaultSigma(m_task, chosen().value_or(NoiseModel::Gaussian))},
+          {m_peak, defaultPeak}}) {
         slider->offerAutomatic(estimated);
         slider->setValue(estimated ? std::nullopt : std::optional(usual));
     }
@@ -82,8 +99,8 @@ void NoiseControls::applyTo(Observation& kind) const
         kind.noise = kind.sigma || kind.peak ? noise : chosen();
     else if (kind.sigma == 0 && !m_simulating)
         kind.sigma.reset(); // which leaves a raw file its own
-    if (kind.peak && !kind.sigma) {
-        kind.sigma = m_found.sigma;
+    if (kind.peak && !m_simulating) {
+        kind.sigma = kind.sigma ? kind.sigma : m_found.sigma;
         kind.black = m_found.black;
     }
 }
@@ -98,7 +115,7 @@ void NoiseControls::showRelevantRows()
     m_kind->parentWidget()->setVisible(canEstimateNoise(m_task));
     m_peak->setVisible(noise == NoiseModel::Poisson && canEstimateNoise(m_task));
     const bool wide = m_task == Task::Denoise && noise.value_or(NoiseModel::Gaussian) == NoiseModel::Gaussian;
-    m_sigma->setSliderRange(0, wide ? 100 : 20);
+    m_sigma->setSliderRange(0, m_unit * (wide ? 100 : 20));
 }
 
 } // namespace priorscope::ui

@@ -16,8 +16,10 @@ class NoiseControls : public QWidget {
 public:
     explicit NoiseControls(QWidget* parent = nullptr);
 
-    /// Goes back to the defaults, without emitting edited().
-    void prepareFor(Task task, bool simulating);
+    /// Goes back to the defaults, without emitting edited(). `unit` is from the picture's black to its white.
+    void prepareFor(Task task, bool simulating, double unit);
+    /// Likewise without a signal.
+    void setTo(const Observation& kind);
     /// Shows what the automatic values came to.
     void showDiagnosis(const Observation& diagnosed);
     void applyTo(Observation& kind) const;
@@ -35,6 +37,7 @@ private:
     NumberSlider* m_peak;
     Task m_task = Task::Denoise;
     bool m_simulating = true;
+    double m_unit = 1;
     Observation m_found; ///< Only its noise.
 };
 

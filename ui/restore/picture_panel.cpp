@@ -8,6 +8,7 @@
 #include <QMenu>
 #include <QMimeData>
 #include <QPushButton>
+#include <QSlider>
 #include <QUrl>
 
 namespace priorscope::ui {
@@ -31,12 +32,17 @@ Picture fromQImage(const QImage& image)
 
 PicturePanel::PicturePanel(QWidget* parent)
     : QWidget(parent), m_samples(new QMenu(tr("Sa&mples"), this)), m_name(plainLabel({}, "heading")),
-      m_details(plainLabel({}, "note"))
+      m_details(plainLabel({}, "note")), m_page(new QSlider(Qt::Horizontal)), m_pageTitle(plainLabel())
 {
     for (const Sample& sample : listSamples())
         m_samples->addAction(QString::fromStdString(sample.title), this, [this, sample] { openSample(sample); });
-    auto* open = new QPushButton(tr("Open…"));
-    auto* samples = new QPushButton(tr("Samples"));
+    QPushButton* open = button({}, tr("Open…"), tr("Opens a picture. You can also drop or paste one"));
+    QPushButton* samples = button({}, tr("Samples"), tr("Pictures to try things on"));
+    m_page->setObjectName("page");
+    m_page->setAccessibleName(tr("Page"));
+    m_page->setToolTip(tr("The page or channel to look at. Saving the result restores all of them"));
+    m_page->setPageStep(1);
+    connect(m_page, &QSlider::valueChanged, this, &PicturePanel::turnTo);
     samples->setMenu(m_samples);
     connect(open, &QPushButton::clicked, this, &PicturePanel::browse);
     connect(&m_worker, &Worker::failed, this, [this](const QString& message) {
@@ -52,6 +58,8 @@ PicturePanel::PicturePanel(QWidget* parent)
     column->setSpacing(2);
     column->addWidget(m_name);
     column->addWidget(m_details);
+    column->addWidget(m_pageTitle);
+    column->addWidget(m_page);
     column->addSpacing(6);
     column->addLayout(buttons);
     buttons->setSpacing(8);
@@ -60,23 +68,21 @@ PicturePanel::PicturePanel(QWidget* parent)
 
 void PicturePanel::browse()
 {
-    askForFile(this, tr("Open a picture"), pictureFilter(), [this](const Path& file) { openFile(file); });
+    askForFile(this, tr("Open a picture or a workspace"), pictureFilter().replace("(*.", "(*.priorscope *."),
+               [this](const Path& file) { openFile(file); });
 }
 
 void PicturePanel::openFile(const Path& file)
 {
-    load(
-        [file] { return makeSource(readPicture(file), toText(file.filename()), {}, std::filesystem::absolute(file)); });
+    if (extensionOf(file) == workspaceExtension)
+        emit workspaceChosen(file);
+    else
+        load([file] { return Input::of(file); });
 }
 
 void PicturePanel::openSample(const Sample& sample)
 {
-    load([sample] {
-        Source source =
-            makeSource(sample.load(), QString::fromStdString(sample.title), QString::fromStdString(sample.credit));
-        source.forCompletion = !sample.datasets.empty();
-        return source;
-    });
+    load([sample] { return Input::of(sample); });
 }
 
 bool PicturePanel::canOpen(const QMimeData& content)
@@ -90,33 +96,67 @@ void PicturePanel::openContent(const QMimeData& content)
         openFile(toPath(file));
     else if (content.hasImage())
         load([image = content.imageData().value<QImage>()] {
-            return makeSource(fromQImage(image), tr("Pasted picture"));
+            return Input::of(fromQImage(image), tr("Pasted picture").toStdString());
         });
     else
         emit failed(tr("There is no picture to paste. Copy a picture, or its file, first."));
 }
 
-void PicturePanel::load(std::function<Source()> read)
+void PicturePanel::load(std::function<Input()> read, bool derived)
 {
-    m_details->setText(tr("Opening…"));
-    m_worker.submit([this, read = std::move(read)](const std::stop_token& /*stop*/) {
-        return [this, source = read()] {
-            m_source = source;
-            showSource();
-            emit opened(source);
+    const auto proceed = [this, derived, read = std::move(read)] {
+        m_details->setText(tr("Opening…"));
+        m_worker.submit([=, this](const std::stop_token& /*stop*/) {
+            return [this, derived, source = Source(read())] {
+                display(source);
+                emit opened(source, derived);
+            };
+        });
+    };
+    if (derived)
+        proceed();
+    else
+        m_guard(proceed);
+}
+
+void PicturePanel::turnTo(int plane)
+{
+    if (!m_source)
+        return;
+    m_worker.submit([this, plane, input = m_source->input](const std::stop_token& /*stop*/) mutable {
+        input.plane = plane;
+        return [this, source = Source(input)] {
+            display(source);
+            emit turned(source);
         };
     });
 }
 
+void PicturePanel::display(const Source& source)
+{
+    m_source = source;
+    showSource();
+}
+
 void PicturePanel::showSource()
 {
+    const int planes = m_source ? m_source->input.stack->size() : 1;
+    m_page->setVisible(planes > 1);
+    m_pageTitle->setVisible(planes > 1);
     if (!m_source) {
         m_name->setText(tr("No picture"));
         m_details->setText(tr("Open, drop or paste one."));
         return;
     }
+    const Input& input = m_source->input;
+    const QSignalBlocker quiet(m_page);
+    m_page->setMaximum(planes - 1);
+    m_page->setValue(input.plane);
+    m_pageTitle->setText(
+        tr("%1 (%2 of %3)").arg(input.stack->titleOf(input.plane).c_str()).arg(input.plane + 1).arg(planes));
+
     const Picture& picture = m_source->picture;
-    const QString depth = QStringList{tr("8-bit"), tr("16-bit"), tr("float")}.at(static_cast<int>(picture.depth));
+    const QString depth = QString::fromStdString(nameOf(picture.depth));
     const QString format = picture.sensor
                                ? tr("camera raw")
                                : depth + ' ' + QString::fromStdString(channelsText(picture.pixels.channels()));
@@ -124,7 +164,7 @@ void PicturePanel::showSource()
     m_details->setText(tr("%1 × %2 · %3")
                            .arg(picture.pixels.width())
                            .arg(picture.pixels.height())
-                           .arg(m_source->credit.isEmpty() ? format : m_source->credit));
+                           .arg(m_source->isOwn() ? format : QString::fromStdString(input.credit)));
 }
 
 } // namespace priorscope::ui

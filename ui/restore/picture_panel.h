@@ -8,6 +8,7 @@
 class QLabel;
 class QMenu;
 class QMimeData;
+class QSlider;
 
 namespace priorscope {
 struct Sample;
@@ -26,21 +27,34 @@ public:
     void openSample(const Sample& sample);
     static bool canOpen(const QMimeData& content);
     void openContent(const QMimeData& content);
-    /// `read` runs in the background.
-    void load(std::function<Source()> read);
+    /// `read` runs in the background. What it gives is opened(), or with `derived` made from the picture before.
+    void load(std::function<Input()> read, bool derived = false);
+    /// Emits no signal.
+    void display(const Source& source);
+
+    /// Is given the work of opening another picture, and does it unless the user would rather keep this one.
+    using Guard = std::function<void(const std::function<void()>&)>;
+    void setGuard(Guard guard) { m_guard = std::move(guard); }
 
     [[nodiscard]] QMenu* samplesMenu() const { return m_samples; }
 
 signals:
-    void opened(const priorscope::ui::Source& source);
+    void opened(const priorscope::ui::Source& source, bool derived);
+    /// To another plane of the same file.
+    void turned(const priorscope::ui::Source& source);
+    void workspaceChosen(const priorscope::Path& file);
     void failed(const QString& message);
 
 private:
     void showSource();
+    void turnTo(int plane);
 
     QMenu* m_samples;
     QLabel* m_name;
     QLabel* m_details;
+    QSlider* m_page;
+    QLabel* m_pageTitle;
+    Guard m_guard = [](const auto& proceed) { proceed(); };
     std::optional<Source> m_source;
     Worker m_worker{Worker::Policy::Supersede};
 };

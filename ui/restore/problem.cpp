@@ -1,20 +1,15 @@
 #include "ui/restore/problem.h"
+#include "engine/restore/units.h"
 
 namespace priorscope::ui {
 
-ValueRange displayRange(const Image& pixels)
+Source::Source(Input from)
+    : input(std::move(from)), picture(input.stack->plane(input.plane)), name(QString::fromStdString(input.name)),
+      scale{picture.range ? *picture.range : naturalRange({picture.pixels}), false, picture.white(), picture.profile()},
+      holes(picture.observed({.image = {}, .task = Task::Inpaint}).mask)
 {
-    // Noise takes a picture a little beyond 0..1; data in other units would be all black or white there.
-    const ValueRange range = robustRange(pixels);
-    return range.low < -1 || range.high > 2 || range.high < 0.05 ? range : ValueRange();
-}
-
-Source makeSource(Picture picture, QString name, QString credit, Path file)
-{
-    const ColourScale scale{picture.depth == SampleDepth::Float ? displayRange(picture.pixels) : ValueRange(), false,
-                            fullScale(picture.depth)};
-    Image holes = picture.observed({.image = {}, .task = Task::Inpaint}).mask;
-    return {std::move(picture), std::move(name), std::move(credit), std::move(file), scale, false, std::move(holes)};
+    if (!holes.empty())
+        veil = DisplayImage::veilFor(picture.alpha);
 }
 
 bool DamageSettings::sameProblem(const DamageSettings& other) const
@@ -23,7 +18,7 @@ bool DamageSettings::sameProblem(const DamageSettings& other) const
     if (!simulate) // what is said of the noise does not change the picture
         std::tie(theirs.sigma, theirs.noise, theirs.peak, theirs.black) =
             std::tie(kind.sigma, kind.noise, kind.peak, kind.black);
-    const bool samePixels = !simulate || (options == other.options && generateKernel == other.generateKernel);
+    const bool samePixels = !simulate || (options == other.options && kernelOrigin == other.kernelOrigin);
     return simulate == other.simulate && missingInput == other.missingInput && kind.isSame(theirs) && samePixels;
 }
 

@@ -1,38 +1,43 @@
 #pragma once
 
+#include "engine/pictures/masks.h"
 #include "engine/pictures/picture_file.h"
 #include "engine/restore/degrade.h"
+#include "engine/workspace/restore_setup.h"
 #include "ui/restore/timeline.h"
 #include "ui/viewer/display_image.h"
 
 namespace priorscope::ui {
 
-/// A picture that the user has opened.
+/// The plane of an input that is worked on, ready to be shown.
 struct Source {
+    Source() = default;
+    /// Takes a pass over the picture.
+    explicit Source(Input from);
+
+    /// Whether it is the user's, and not a sample.
+    [[nodiscard]] bool isOwn() const { return input.credit.empty(); }
+
+    Input input;
     Picture picture;
     QString name;
-    QString credit; ///< Of a sample.
-    Path file;      ///< Empty for a sample or a pasted picture.
     ColourScale scale;
-    bool forCompletion = false; ///< A sample that is best shown with most of its pixels missing.
-    Image holes{};              ///< A mask of what is transparent, if anything is.
+    Image holes; ///< A mask of what is transparent, if anything is.
+    DisplayImage veil;
 };
 
-/// 0..1, unless the values are clearly in other units.
-ValueRange displayRange(const Image& pixels);
+/// What a mask is made from. It is small, so that every step can be kept for undoing.
+struct MaskDrawing {
+    Image base{};
+    bool fromTransparency = false;
+    std::optional<double> dustSensitivity{};
+    std::vector<BrushStroke> strokes{};
+};
 
-/// Works out how to show the picture, which takes a pass over it.
-Source makeSource(Picture picture, QString name, QString credit = {}, Path file = {});
-
-struct DamageSettings {
-    /// "Damage it for me": the source is the ground truth. Otherwise it is already damaged.
-    bool simulate = true;
-    Observation kind; ///< Without its image.
-    DamageOptions options;
-    bool generateKernel = true; ///< When simulating a blur, and not reading its kernel from a file.
-    bool fillsTransparency = false;
-    std::optional<double> dustSensitivity{}; ///< If the mask has dust that was found.
-    QString missingInput{};                  ///< What the user still has to supply before a run can start, or nothing.
+struct DamageSettings : DamageSetup {
+    std::shared_ptr<const MaskDrawing> drawing; ///< Null unless the task takes the mask.
+    Image kernelDrawing;
+    QString missingInput; ///< What the user still has to supply before a run can start, or nothing.
 
     /// Whether the two give the same damaged picture and task, so that an iterate of one suits the other.
     [[nodiscard]] bool sameProblem(const DamageSettings& other) const;

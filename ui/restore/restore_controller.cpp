@@ -90,4 +90,12 @@ void RestoreController::checkProgress()
         emit progressed();
 }
 
+void RestoreController::makeRepeatable()
+{
+    const std::optional<Frame> newest = m_ready ? m_ready->timeline.newest() : std::nullopt;
+    if (newest && resumesEarlierRuns(newest->settings.solver) && !m_ready->timeline.changes().empty()
+        && fitsWhole(m_ready->damaged.shape(), m_options.tile))
+        restart(false);
+}
+
 } // namespace priorscope::ui

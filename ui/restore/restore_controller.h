@@ -21,6 +21,9 @@ public:
     /// A run that is paused or stopped waits for run() or step().
     void change(const DamageSettings& damage, const RestoreOptions& options);
 
+    /// Starts again if the run went on from an earlier one, so that its settings alone give its result.
+    void makeRepeatable();
+
     /// Calls `done` once the solver's thread has nothing left to do. Any run is stopped.
     void whenIdle(const std::function<void()>& done)
     {

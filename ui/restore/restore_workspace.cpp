@@ -11,30 +11,26 @@
 #include "ui/restore/view_bar.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
+#include "ui/widgets/segments.h"
 #include "ui/widgets/transport_bar.h"
 
 #include <QApplication>
 #include <QBoxLayout>
-#include <QClipboard>
+
 #include <QPushButton>
+#include <QSettings>
 
 namespace priorscope::ui {
 namespace {
 
-/// Beside the original, under another name, in a format that loses nothing.
-Path suggestedFile(const Source& source, const QString& layerTitle)
-{
-    const bool restored = layerTitle == nameOf(Layer::Current);
-    const Path stem = source.file.empty() ? toPath(source.name.toLower()) : Path(source.file).replace_extension();
-    const std::string extension = lossOnSaving("any.png", source.picture).empty() ? ".png" : ".tif";
-    return fmt::format("{}-{}{}", stem.string(), restored ? "restored" : layerTitle.toLower().toStdString(), extension);
-}
+constexpr const char* priorKey = "prior";
+constexpr const char* arrangementKey = "arrangement";
 
 } // namespace
 
 RestoreWorkspace::RestoreWorkspace(PriorLibrary& library, QWidget* parent)
-    : QWidget(parent), m_pictures(new PicturePanel), m_damage(new DamagePanel), m_solver(new SolverPanel(library)),
-      m_viewer(new Viewer), m_viewBar(new ViewBar(*m_viewer)), m_banner(new Banner),
+    : QWidget(parent), m_library(library), m_pictures(new PicturePanel), m_damage(new DamagePanel(m_history)),
+      m_solver(new SolverPanel(library)), m_viewer(new Viewer), m_viewBar(new ViewBar(*m_viewer)), m_banner(new Banner),
       m_transport(new TransportBar(m_controller)), m_plots(new PlotPanel),
       m_save(button("save", tr("Save…"), tr("Saves the layer that is shown"))),
       m_useAsInput(button("useAsInput", tr("Use as input"),
@@ -81,8 +77,11 @@ QWidget* RestoreWorkspace::buildSidebar()
 void RestoreWorkspace::connectParts()
 {
     connect(m_pictures, &PicturePanel::opened, this, &RestoreWorkspace::open);
-    connect(m_damage, &DamagePanel::edited, this, &RestoreWorkspace::applySettings);
-    connect(m_solver, &SolverPanel::edited, this, &RestoreWorkspace::applySettings);
+    connect(m_pictures, &PicturePanel::turned, this, &RestoreWorkspace::turnTo);
+    connect(&m_history, &History::returnedTo, this, &RestoreWorkspace::returnTo);
+    connect(m_damage, &DamagePanel::edited, this, &RestoreWorkspace::takeEdit);
+    connect(m_damage, &DamagePanel::repainted, this, &RestoreWorkspace::applySettings);
+    connect(m_solver, &SolverPanel::edited, this, &RestoreWorkspace::takeEdit);
     connect(m_solver, &SolverPanel::priorChosen, this, [this](const PriorInfo& prior) { adaptTo(prior, {}); });
     connect(m_save, &QPushButton::clicked, this, &RestoreWorkspace::browseToSave);
     connect(m_useAsInput, &QPushButton::clicked, this, &RestoreWorkspace::useAsInput);
@@ -94,8 +93,14 @@ void RestoreWorkspace::connectParts()
     });
 
     connect(&m_controller, &RestoreController::progressed, this, &RestoreWorkspace::refresh);
-    connect(&m_controller, &RestoreController::stateChanged, this,
-            [this] { emit statusChanged(statusOf(m_controller)); });
+    connect(&m_controller, &RestoreController::stateChanged, this, [this](RunControl::State state) {
+        constexpr double longSeconds = 10;
+        const std::optional<Frame> newest =
+            m_controller.problem() ? m_controller.problem()->timeline.newest() : std::nullopt;
+        if (state == RunControl::State::Finished && m_ownPicture && newest && newest->record.seconds > longSeconds)
+            markUnsaved(true);
+        emit statusChanged(statusOf(m_controller));
+    });
     connect(m_viewBar, &ViewBar::layersChanged, this, &RestoreWorkspace::refresh);
     connect(m_transport, &TransportBar::scrubbed, this, &RestoreWorkspace::showIteration);
     connect(m_plots, &PlotPanel::picked, this, &RestoreWorkspace::showIteration);
@@ -106,7 +111,16 @@ void RestoreWorkspace::connectParts()
     connect(m_damage, &DamagePanel::failed, this, &RestoreWorkspace::failed);
     connect(&m_controller, &RestoreController::failed, this, &RestoreWorkspace::failed);
     connect(&m_rendering, &Worker::failed, this, &RestoreWorkspace::failed);
-    connect(&m_saving, &Worker::failed, this, &RestoreWorkspace::failed);
+    connect(&m_exports, &RestoreExports::failed, this, &RestoreWorkspace::failed);
+    connect(&m_exports, &RestoreExports::noticed, m_banner, &Banner::showNotice);
+    connect(&m_exports, &RestoreExports::stackStarted, &m_controller, &RunControl::pause);
+    connect(&m_exports, &RestoreExports::stackProgressed, this, [this](const QString& message) {
+        m_banner->ask(message, {{tr("Stop"), [this] { m_exports.stopStack(); }}});
+    });
+    connect(&m_exports, &RestoreExports::saved, this, [this](const QString& file, bool isResult) {
+        markUnsaved(m_unsaved && !isResult);
+        emit saved(file);
+    });
 }
 
 QList<QAction*> RestoreWorkspace::runActions() const
@@ -119,17 +133,94 @@ QList<QAction*> RestoreWorkspace::viewActions() const
     return m_viewBar->actions();
 }
 
-void RestoreWorkspace::open(const Source& source)
+void RestoreWorkspace::open(const Source& source, bool derived)
 {
-    // A sample is there to be watched, and the user's own picture to be restored.
-    if (const bool own = source.credit.isEmpty(); std::exchange(m_ownPicture, own) != own)
-        m_transport->setFullSpeed(own);
     m_source = source;
     m_damage->prepareFor(source);
     prepareRun();
     m_viewer->fit();
-    m_controller.open(source, m_damage->settings(), m_solver->options());
-    emit titleChanged(source.name);
+    startFresh();
+    if (!derived)
+        m_history.clear();
+    m_history.record({source, m_damage->settings(), m_solver->options()});
+    markUnsaved(derived);
+}
+
+void RestoreWorkspace::startFresh()
+{
+    // A sample is there to be watched, and the user's own picture to be restored.
+    if (const bool own = m_source.isOwn(); std::exchange(m_ownPicture, own) != own)
+        m_transport->setFullSpeed(own);
+    m_controller.open(m_source, m_damage->settings(), m_solver->options());
+    emit titleChanged(m_source.name);
+}
+
+void RestoreWorkspace::turnTo(const Source& source)
+{
+    History::Step step{source, m_damage->settings(), m_solver->options()};
+    if (!source.picture.pixels.shape().sameSize(m_source.picture.pixels.shape()) || step.damage.fillsTransparency)
+        step.damage.drawing = nullptr;
+    returnTo(step);
+    m_history.record(step);
+}
+
+void RestoreWorkspace::returnTo(const History::Step& step)
+{
+    m_source = step.source;
+    m_pictures->display(step.source);
+    m_damage->display(step.source, step.damage);
+    prepareRun();
+    m_solver->display(step.options);
+    startFresh();
+    markUnsaved(m_unsaved);
+}
+
+std::optional<RestoreSetup> RestoreWorkspace::setup() const
+{
+    if (!m_source.input.stack)
+        return std::nullopt;
+    const DamageSettings damage = m_damage->settings();
+    return RestoreSetup{m_source.input, static_cast<const DamageSetup&>(damage), m_solver->options()};
+}
+
+void RestoreWorkspace::display(const RestoreSetup& setup, const Source& source)
+{
+    DamageSettings damage;
+    static_cast<DamageSetup&>(damage) = setup.damage;
+    if (!damage.kind.mask.empty())
+        damage.drawing = std::make_shared<MaskDrawing>(MaskDrawing{damage.kind.mask, damage.fillsTransparency});
+    m_library.admit({setup.options.prior}, this, [=, this](const std::vector<int>& indices) {
+        History::Step step{source, damage, setup.options};
+        step.options.prior = choiceOf(m_library.at(indices.front()));
+        m_history.clear();
+        m_history.record(step);
+        m_viewer->fit();
+        returnTo(step);
+    });
+}
+
+void RestoreWorkspace::markUnsaved(bool unsaved)
+{
+    m_unsaved = unsaved;
+    emit unsavedChanged();
+}
+
+void RestoreWorkspace::recallChoices()
+{
+    // A prior for only grey or only colour might not suit the next picture.
+    const int prior = m_library.indexOf(QSettings().value(priorKey).toString().toStdString());
+    if (prior >= 0 && m_library.at(prior).channels.size() > 1)
+        m_solver->choose(m_library.at(prior));
+    if (auto* choice = findChild<Segments*>(arrangementKey);
+        choice->button(QSettings().value(arrangementKey, -1).toInt()) != nullptr)
+        choice->setCurrent(QSettings().value(arrangementKey).toInt());
+}
+
+void RestoreWorkspace::rememberChoices() const
+{
+    if (m_ownPicture)
+        QSettings().setValue(priorKey, QString::fromStdString(m_solver->options().prior.name));
+    QSettings().setValue(arrangementKey, findChild<Segments*>(arrangementKey)->current());
 }
 
 void RestoreWorkspace::usePrior(const PriorInfo& prior, const Image& examples)
@@ -163,7 +254,7 @@ void RestoreWorkspace::adaptTo(const PriorInfo& prior, const Image& examples)
 {
     // The user's own picture always stays, but a sample gives way to one that the prior suits.
     if (m_ownPicture) {
-        applySettings();
+        takeEdit();
         return;
     }
     const std::vector<Sample> samples = listSamples();
@@ -177,11 +268,19 @@ void RestoreWorkspace::adaptTo(const PriorInfo& prior, const Image& examples)
             {"Held-out pictures", prior.dataset, [examples] { return Picture{examples}; }, {prior.dataset}});
     } else if (!pixels.empty() && std::ranges::count(prior.channels, pixels.channels()) == 0) {
         m_pictures->openSample(
-            {m_source.name.toStdString(), m_source.credit.toStdString(),
+            {m_source.name.toStdString(), m_source.input.credit,
              [pixels, channels = prior.channels.front()] { return Picture{withChannels(pixels, channels)}; }});
     } else {
-        applySettings();
+        takeEdit();
     }
+}
+
+void RestoreWorkspace::takeEdit()
+{
+    applySettings();
+    if (m_source.input.stack)
+        m_history.record({m_source, m_damage->settings(), m_solver->options()});
+    markUnsaved(m_ownPicture);
 }
 
 void RestoreWorkspace::applySettings()
@@ -251,6 +350,8 @@ void RestoreWorkspace::refresh()
         const Slide slide = m_renderer.render(layer, *problem, frames, erasing);
         const Slide other = otherLayer ? m_renderer.render(*otherLayer, *problem, frames, erasing) : Slide();
         return [this, problem, frames, slide, other] {
+            if (problem != m_shownProblem && problem->source.input.stack == m_source.input.stack)
+                emit problemChanged();
             auto old = std::tuple{m_viewer->shown(), m_viewer->other(), std::exchange(m_shownProblem, problem)};
             m_viewer->setSlides(slide, other);
             m_disposal.dispose(std::move(old));
@@ -283,14 +384,22 @@ void RestoreWorkspace::useAsInput()
     if (!problem)
         return;
     m_damage->forgetChoice();
-    m_pictures->load([problem, frames = shownFrames(*problem)] {
-        std::vector<std::pair<Area, Image>> pieces(frames.size());
-        std::ranges::transform(frames, pieces.begin(),
-                               [](const Frame& frame) { return std::pair{frame.area, frame.picture}; });
-        const Source& old = problem->source;
-        return makeSource(problem->pictureOf(pasted(problem->damaged, pieces), true), tr("%1, restored").arg(old.name),
-                          {}, old.file);
-    });
+    m_pictures->load(
+        [problem, frames = shownFrames(*problem)] {
+            std::vector<std::pair<Area, Image>> pieces(frames.size());
+            std::ranges::transform(frames, pieces.begin(),
+                                   [](const Frame& frame) { return std::pair{frame.area, frame.picture}; });
+            const Source& old = problem->source;
+            const Stack& stack = *old.input.stack;
+            Picture picture = problem->pictureOf(pasted(problem->damaged, pieces), true);
+            if (stack.size() > 1)
+                picture.origin = nullptr; // the stack's description would not fit one of its planes
+            Input input =
+                Input::of(picture, fmt::format("{}, restored {}", old.input.name, stack.titleOf(old.input.plane)));
+            input.home = old.input.home;
+            return input;
+        },
+        true);
 }
 
 void RestoreWorkspace::restoreFolder()
@@ -301,8 +410,11 @@ void RestoreWorkspace::restoreFolder()
             tr("A batch is for pictures that are damaged already. Open one of them, and set it up first."));
         return;
     }
-    if (damage.dustSensitivity || damage.fillsTransparency) {
-        damage.kind.mask = {}; // each picture has its own
+    const MaskDrawing drawing = damage.drawing ? *damage.drawing : MaskDrawing();
+    if (drawing.dustSensitivity || drawing.fromTransparency) {
+        // Each picture has its own dust and transparency, and all get the rest.
+        damage.kind.mask = paintedMask(drawing.fromTransparency ? Image() : drawing.base,
+                                       m_source.picture.pixels.shape(), drawing.strokes);
     } else if (!damage.missingInput.isEmpty()) {
         m_banner->showNotice(damage.missingInput);
         return;
@@ -311,41 +423,44 @@ void RestoreWorkspace::restoreFolder()
     if (m_solver->hasUsualSolver())
         options.solver.reset(); // a folder can hold raw files and others, which have different ones
     m_controller.pause();
-    (new BatchDialog({{damage.kind, options}, damage.dustSensitivity}, m_source.file.parent_path(), this))->open();
+    (new BatchDialog({{damage.kind, options}, drawing.dustSensitivity}, m_source.input.home.parent_path(), this))
+        ->open();
+}
+
+void RestoreWorkspace::withShown(void (RestoreExports::*use)(const RestoreExports::Shown&))
+{
+    if (const std::optional<RestoreSetup> now = setup(); now && m_shownProblem)
+        (m_exports.*use)({m_shownProblem, m_viewer->shown(), m_viewer->other(), *now, focus()});
 }
 
 void RestoreWorkspace::browseToSave()
 {
-    if (!m_shownProblem)
-        return;
-    const Slide slide = m_viewer->shown();
-    askWhereToSave(this, tr("Save the picture that is shown"), writablePictureFilter(),
-                   suggestedFile(m_shownProblem->source, slide.title),
-                   [this, slide, problem = m_shownProblem](const Path& file) { save(file, slide, problem); });
+    withShown(&RestoreExports::save);
 }
 
-void RestoreWorkspace::save(const Path& file, const Slide& slide, const std::shared_ptr<const Problem>& problem)
+void RestoreWorkspace::exportRun()
 {
-    m_saving.submit([this, file, slide, problem](const std::stop_token& /*stop*/) {
-        const Image values = slide.values();
-        const Picture picture = problem->pictureOf(values, slide.title == nameOf(Layer::Current));
-        const bool isMap = slide.scale() != problem->source.scale;
-        (isMap ? stageValues(file, values, slide.scale().render(values)) : stagePicture(file, picture)).commit();
-        return [this, name = toText(file), loss = isMap ? std::string() : lossOnSaving(file, picture)] {
-            m_banner->showNotice(tr("Saved %1. %2").arg(name, QString::fromStdString(loss)).trimmed());
-            emit saved(name);
-        };
-    });
+    withShown(&RestoreExports::exportRun);
+}
+
+void RestoreWorkspace::exportFigure()
+{
+    withShown(&RestoreExports::exportFigure);
 }
 
 void RestoreWorkspace::copyShown()
 {
     if (m_shownProblem)
-        m_saving.submit([slide = m_viewer->shown()](const std::stop_token& /*stop*/) {
-            return [image = toQImage(slide.scale().render(slide.values()))] {
-                QApplication::clipboard()->setImage(image);
-            };
-        });
+        m_exports.copy(m_viewer->shown());
+}
+
+void RestoreWorkspace::copyCommand()
+{
+    m_controller.makeRepeatable();
+    if (const QString missing = m_damage->settings().missingInput; !missing.isEmpty())
+        m_banner->showNotice(missing);
+    else if (const std::optional<RestoreSetup> now = setup())
+        m_exports.copyCommand(*now);
 }
 
 } // namespace priorscope::ui

@@ -1,7 +1,9 @@
 #pragma once
 
+#include "ui/restore/history.h"
 #include "ui/restore/layers.h"
 #include "ui/restore/restore_controller.h"
+#include "ui/restore/restore_exports.h"
 
 #include <QWidget>
 
@@ -35,6 +37,22 @@ public:
     /// The problem as it stands, with its ground truth if it has one. Nothing if it cannot run yet.
     [[nodiscard]] std::optional<RestoreRequest> request() const;
 
+    /// What is set up now. Nothing before the first picture.
+    [[nodiscard]] std::optional<RestoreSetup> setup() const;
+    /// Starts anew, from that.
+    void display(const RestoreSetup& setup, const Source& source);
+
+    [[nodiscard]] const History& history() const { return m_history; }
+    /// Whether closing would lose edits to the user's own picture, or a result that took long.
+    [[nodiscard]] bool hasUnsavedWork() const { return m_unsaved || m_exports.restoresStack(); }
+    void markUnsaved(bool unsaved);
+    /// Takes up the choices of the last window that was closed, or leaves them for the next.
+    void recallChoices();
+    void rememberChoices() const;
+
+    void copyCommand();
+    void exportRun();
+    void exportFigure();
     /// Asks for a name, and saves what was shown when it asked.
     void browseToSave();
     void copyShown();
@@ -46,6 +64,9 @@ public:
 signals:
     void titleChanged(const QString& title);
     void statusChanged(const QString& status);
+    void unsavedChanged();
+    /// request() now gives another.
+    void problemChanged();
     void uncertaintyRequested();
     void comparisonRequested();
     void saved(const QString& file);
@@ -56,18 +77,25 @@ signals:
 private:
     QWidget* buildSidebar();
     void connectParts();
-    void open(const Source& source);
+    void open(const Source& source, bool derived);
+    void turnTo(const Source& source);
+    void returnTo(const History::Step& step);
+    void startFresh();
     void adaptTo(const PriorInfo& prior, const Image& examples);
+    void takeEdit();
     void applySettings();
     void prepareRun();
     void showIteration(std::optional<int> iteration);
     void refresh();
     void sweep();
-    void save(const Path& file, const Slide& slide, const std::shared_ptr<const Problem>& problem);
+    void withShown(void (RestoreExports::*use)(const RestoreExports::Shown&));
     [[nodiscard]] QPointF focus() const;
     /// What is shown of the problem, from the bottom up.
     [[nodiscard]] std::vector<Frame> shownFrames(const Problem& problem) const;
 
+    PriorLibrary& m_library;
+    History m_history;
+    RestoreExports m_exports{this};
     RestoreController m_controller{[this] { return focus(); }};
     PicturePanel* m_pictures;
     DamagePanel* m_damage;
@@ -82,11 +110,12 @@ private:
 
     Source m_source;
     bool m_ownPicture = false;
+    bool m_unsaved = false;
     std::optional<int> m_scrubbedTo; ///< Otherwise the newest iteration is shown.
     std::shared_ptr<const Problem> m_shownProblem;
     LayerRenderer m_renderer;
     Worker m_rendering{Worker::Policy::Coalesce};
-    Worker m_saving{Worker::Policy::Queue};
+
     Worker m_disposal{Worker::Policy::Queue};
 };
 

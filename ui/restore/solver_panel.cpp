@@ -39,6 +39,7 @@ SolverPanel::SolverPanel(PriorLibrary& library, QWidget* parent)
     m_prior->setIndex(std::max(library.indexOf(PriorChoice().name), 0));
     offerSolvers();
 
+    m_solver->setToolTip(tr("The method that minimises the energy. The first suits best"));
     m_sweep->setObjectName("sweep");
     m_sweep->setText(tr("Sweep…"));
     m_sweep->setToolTip(tr("Shows a detail with eight values of λ, to pick from"));
@@ -91,8 +92,20 @@ RestoreOptions SolverPanel::options() const
     return {choiceOf(m_prior->prior()),
             static_cast<Solver>(m_solver->currentData().toInt()),
             m_lambda->value(),
-            {},
-            m_best->isChecked() && !m_best->isHidden() ? Quality::Best : Quality::Normal};
+            m_displayed.iterations,
+            m_best->isChecked() && !m_best->isHidden() ? Quality::Best : Quality::Normal,
+            m_displayed.protocol,
+            m_displayed.tile};
+}
+
+void SolverPanel::display(const RestoreOptions& options)
+{
+    m_prior->setIndex(std::max(m_library.indexOf(options.prior.name), 0));
+    offerSolvers();
+    m_displayed = options;
+    m_solver->setCurrentIndex(options.solver ? std::max(m_solver->findData(static_cast<int>(*options.solver)), 0) : 0);
+    m_lambda->setValue(options.lambda);
+    m_best->setChecked(options.quality == Quality::Best);
 }
 
 bool SolverPanel::hasUsualSolver() const
@@ -140,6 +153,7 @@ void SolverPanel::offerSolvers()
     showMu();
     const PriorFamily family = m_prior->prior().family;
     m_best->setVisible(hasNoiseScale(family) || (family == PriorFamily::Structured && m_task != Task::Denoise));
+    m_displayed = {};
     m_solver->clear();
     for (const Solver solver : solversFor(family, m_task))
         m_solver->addItem(titleOf(solver), static_cast<int>(solver));

@@ -26,6 +26,8 @@ public:
 
     /// Offers the solvers that suit, without emitting edited(). One that is `watched` has steps to see.
     void prepareFor(Task task, int channels, bool watched);
+    /// After prepareFor(), and without a signal. The prior must be in the library.
+    void display(const RestoreOptions& options);
     /// Nothing is the automatic value.
     void setLambda(std::optional<double> lambda);
     void showSettings(const RunSettings& settings);
@@ -55,6 +57,7 @@ private:
     Task m_task = Task::Denoise;
     int m_channels = 3;
     bool m_watched = true;
+    RestoreOptions m_displayed; ///< For those that have no control.
 };
 
 } // namespace priorscope::ui

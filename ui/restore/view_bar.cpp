@@ -31,9 +31,11 @@ ViewBar::ViewBar(Viewer& viewer, QWidget* parent)
     m_arrangement->setObjectName("arrangement");
     m_other->addItems(layerNames(tr("with %1")));
     m_other->setCurrentIndex(static_cast<int>(Layer::Degraded));
+    m_other->setAccessibleName(tr("The other layer"));
     m_other->setToolTip(tr("The layer on the left of a comparison"));
     auto* zoom = new QToolButton;
     zoom->setToolTip(tr("Fit the picture in the window (F)"));
+    zoom->setAccessibleName(tr("Fit"));
     zoom->setFocusPolicy(Qt::NoFocus);
     zoom->setFixedWidth(fontMetrics().horizontalAdvance("0000 %") + 16);
 

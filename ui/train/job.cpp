@@ -1,5 +1,6 @@
 #include "ui/train/job.h"
 
+#include "engine/formats/text.h"
 #include "engine/priors/prior_info.h"
 #include "engine/train/run_files.h"
 #include "ui/widgets/form.h"
@@ -33,7 +34,7 @@ std::string stemFor(const JobPlan& plan)
 
 Job decodeJob(const Path& folder)
 {
-    const Json json = Json::parse(readFile(folder / "job.json"));
+    const Json json = parseJson(readText(folder / "job.json"));
     if (json.at("version") > jobVersion)
         throw Error("it needs a newer Priorscope");
     Job job{folder.filename().string(), {json.at("data"), json.at("settings"), json.at("device")}, json.at("created")};

@@ -1,11 +1,12 @@
 #include "ui/train/option_rows.h"
 
 #include "engine/train/train_options.h"
+#include "ui/widgets/decimal_box.h"
 #include "ui/widgets/form.h"
 
 #include <QCheckBox>
 #include <QComboBox>
-#include <QDoubleSpinBox>
+
 #include <QFormLayout>
 #include <QWheelEvent>
 
@@ -13,11 +14,11 @@ namespace priorscope::ui {
 namespace {
 
 /// Shows as many digits as its value has.
-class NumberBox : public QDoubleSpinBox {
+class NumberBox : public DecimalBox {
 public:
     [[nodiscard]] QString textFromValue(double value) const override
     {
-        return locale().toString(value, 'f', QLocale::FloatingPointShortest).remove(locale().groupSeparator());
+        return locale().toString(value, 'f', QLocale::FloatingPointShortest);
     }
 
 protected:
@@ -101,8 +102,7 @@ template <class Field> OptionRows::Row OptionRows::makeRow(const OptionInfo& inf
         auto* box = new NumberBox;
         box->setDecimals(std::is_integral_v<Field> ? 0 : 8);
         box->setRange(info.minimum, std::min(info.maximum, largestTyped));
-        box->setButtonSymbols(QAbstractSpinBox::NoButtons);
-        box->setKeyboardTracking(false);
+
         box->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
         if constexpr (!std::is_integral_v<Field>)
             box->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
@@ -116,6 +116,7 @@ template <class Field> OptionRows::Row OptionRows::makeRow(const OptionInfo& inf
     }
     row.editor->setObjectName(QString::fromStdString("train-" + row.name));
     row.editor->setToolTip(helpText(info));
+    row.editor->setAccessibleName(titleOf(info.name));
     if (QWidget* label = m_form->labelForField(row.editor); label != nullptr)
         label->setMinimumWidth(trainLabelWidth(*this));
     return row;

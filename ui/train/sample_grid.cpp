@@ -9,7 +9,7 @@
 namespace priorscope::ui {
 namespace {
 
-constexpr int gap = 3;
+constexpr int tileGap = 3;
 constexpr int margin = 14;
 constexpr int dataGap = 10;
 /// Room is kept for a run's usual snapshots, so that the tiles do not shrink as they arrive.
@@ -72,11 +72,11 @@ QRect SampleGrid::tileRect(std::size_t column, std::size_t row) const
     const auto rows = static_cast<int>(m_columns.front().tiles.size());
     const int labels = fontMetrics().height() + 8;
     const int pitch = std::max(
-        std::min((width() - (2 * margin) - dataGap) / columns, (height() - (2 * margin) - labels) / rows), gap + 1);
-    const int left = (width() - (pitch * columns) - dataGap + gap) / 2;
+        std::min((width() - (2 * margin) - dataGap) / columns, (height() - (2 * margin) - labels) / rows), tileGap + 1);
+    const int left = (width() - (pitch * columns) - dataGap + tileGap) / 2;
     const int top = (height() - (pitch * rows) - labels) / 2;
     return {left + (pitch * static_cast<int>(column)) + (column > 0 ? dataGap : 0),
-            top + (pitch * static_cast<int>(row)), pitch - gap, pitch - gap};
+            top + (pitch * static_cast<int>(row)), pitch - tileGap, pitch - tileGap};
 }
 
 void SampleGrid::paintEvent(QPaintEvent* /*event*/)
@@ -114,7 +114,7 @@ void SampleGrid::mousePressEvent(QMouseEvent* event)
     std::optional<int> step;
     for (std::size_t index = 0; index < m_columns.size(); ++index) {
         const QRect tile = tileRect(index, 0);
-        if (event->position().x() >= tile.left() && event->position().x() <= tile.right() + gap)
+        if (event->position().x() >= tile.left() && event->position().x() <= tile.right() + tileGap)
             step = m_columns[index].snapshot;
     }
     choose(step == m_chosen ? std::nullopt : step);

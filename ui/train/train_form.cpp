@@ -126,6 +126,14 @@ JobPlan TrainForm::plan() const
     return {m_data->chosen(), m_settings, m_device->currentIndex() == 0 ? "auto" : "cpu"};
 }
 
+void TrainForm::choosePreset(const std::string& name)
+{
+    if (const auto found = std::ranges::find(presets(), name, &Preset::name); found != presets().end()) {
+        m_preset->setCurrentIndex(static_cast<int>(found - presets().begin()));
+        applyPreset(m_preset->currentIndex());
+    }
+}
+
 void TrainForm::chooseData(const std::string& source)
 {
     m_data->choose(source);

@@ -22,6 +22,8 @@ public:
     explicit TrainForm(QWidget* parent = nullptr);
 
     [[nodiscard]] JobPlan plan() const;
+    /// By its name. An unknown one changes nothing.
+    void choosePreset(const std::string& name);
     void chooseData(const std::string& source);
     /// Offers the priors that there are now as starting points.
     void refreshPriors();

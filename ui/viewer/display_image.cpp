@@ -8,7 +8,9 @@ namespace priorscope::ui {
 
 Bitmap ColourScale::render(const Image& values) const
 {
-    return falseColour ? renderFalseColour(values, range) : renderPicture(values, range);
+    if (falseColour)
+        return renderFalseColour(values, range);
+    return profile ? inSrgb(renderPicture(values, range), *profile) : renderPicture(values, range);
 }
 
 QString figure(double value)
@@ -44,9 +46,37 @@ QImage falseColourRamp()
 DisplayImage::DisplayImage(Image values, const ColourScale& scale, Image marks)
     : m_values(std::move(values)), m_scale(scale), m_marks(std::move(marks))
 {
-    constexpr int smallestSide = 256;
     const Bitmap bitmap = scale.render(m_values);
-    m_levels.push_back(m_marks.empty() ? toQImage(bitmap) : toQImage(withMarks(bitmap, m_marks)));
+    addLevels(m_marks.empty() ? toQImage(bitmap) : toQImage(withMarks(bitmap, m_marks)));
+}
+
+DisplayImage DisplayImage::veilFor(const Image& alpha)
+{
+    const int square = std::max(std::max(alpha.width(), alpha.height()) / 80, 2);
+    QImage board(alpha.width(), alpha.height(), QImage::Format_ARGB32_Premultiplied);
+    if (board.isNull())
+        throw std::bad_alloc();
+    for (int y = 0; y < alpha.height(); ++y) {
+        const std::span row(static_cast<QRgb*>(static_cast<void*>(board.scanLine(y))),
+                            static_cast<std::size_t>(alpha.width()));
+        for (int x = 0; QRgb& pixel : row) {
+            const int grey = ((x / square) + (y / square)) % 2 == 0 ? 204 : 153;
+            pixel =
+                qPremultiply(qRgba(grey, grey, grey, qRound(255 * (1 - std::clamp(alpha.at(0, y, x++), 0.0F, 1.0F)))));
+        }
+    }
+    DisplayImage veil;
+    veil.m_values = alpha;
+    veil.addLevels(board);
+    return veil;
+}
+
+void DisplayImage::addLevels(QImage full)
+{
+    constexpr int smallestSide = 256;
+    if (full.isNull())
+        throw std::bad_alloc();
+    m_levels.push_back(std::move(full));
     while (std::min(m_levels.back().width(), m_levels.back().height()) > smallestSide)
         m_levels.push_back(
             m_levels.back().scaled(m_levels.back().size() / 2, Qt::IgnoreAspectRatio, Qt::SmoothTransformation));

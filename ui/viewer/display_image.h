@@ -12,6 +12,7 @@ struct ColourScale {
     ValueRange range;
     bool falseColour = false;
     double unit = 1; ///< What a value is multiplied by when it is shown as a number.
+    std::shared_ptr<const std::string> profile{};
 
     [[nodiscard]] Bitmap render(const Image& values) const;
     bool operator==(const ColourScale&) const = default;
@@ -23,6 +24,9 @@ public:
     DisplayImage() = default;
     /// `marks` is a mask to show on it, or empty.
     DisplayImage(Image values, const ColourScale& scale, Image marks = {});
+
+    /// A chequerboard to paint over a picture, which hides it as far as it is transparent.
+    static DisplayImage veilFor(const Image& alpha);
 
     [[nodiscard]] bool empty() const { return m_values.empty(); }
     [[nodiscard]] QSize size() const { return {m_values.width(), m_values.height()}; }
@@ -40,6 +44,8 @@ public:
     [[nodiscard]] QStringList numbersAt(QPoint pixel) const;
 
 private:
+    void addLevels(QImage full);
+
     Image m_values;
     ColourScale m_scale;
     Image m_marks;

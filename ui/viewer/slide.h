@@ -15,7 +15,8 @@ struct Slide {
     QString title;
     DisplayImage image;
     std::vector<Patch> patches{};
-    QString note{}; ///< Shown after the title.
+    QString note{};      ///< Shown after the title.
+    DisplayImage veil{}; ///< Over all, where the picture is transparent.
 
     /// That of the patches, if there are any.
     [[nodiscard]] const ColourScale& scale() const { return (patches.empty() ? image : patches.back().image).scale(); }

@@ -13,7 +13,8 @@ Viewer::Viewer(QWidget* parent) : QWidget(parent)
 {
     setMouseTracking(true);
     setMinimumSize(240, 160);
-    setFocusPolicy(Qt::ClickFocus);
+    setFocusPolicy(Qt::StrongFocus);
+    setAccessibleName(tr("The picture"));
     setAttribute(Qt::WA_OpaquePaintEvent);
 }
 
@@ -149,6 +150,10 @@ void Viewer::paintEvent(QPaintEvent* /*event*/)
         for (const Patch& patch : pane.slide->patches)
             paintImage(painter, patch.image, {m_view.centre - QPointF(patch.area.left, patch.area.top), m_view.zoom},
                        pane.area, pane.middle);
+        if (const DisplayImage& veil = pane.slide->veil; !veil.empty()) {
+            const double factor = 1.0 * pane.slide->image.size().width() / veil.size().width();
+            paintImage(painter, veil, {m_view.centre / factor, m_view.zoom * factor}, pane.area, pane.middle);
+        }
         if (m_brush && !m_stroke.isEmpty())
             paintStroke(painter, m_stroke, *m_brush, m_view, pane.middle);
         if (!m_line.isNull())
@@ -247,6 +252,24 @@ void Viewer::leaveEvent(QEvent* /*event*/)
     m_cursor.reset();
     updateReadout();
     update();
+}
+
+void Viewer::keyPressEvent(QKeyEvent* event)
+{
+    constexpr double stride = 40;
+    const QPointF direction = QMap<int, QPointF>{
+        {Qt::Key_Left, {-1, 0}},
+        {Qt::Key_Right, {1, 0}},
+        {Qt::Key_Up, {0, -1}},
+        {Qt::Key_Down, {0, 1}}}.value(event->key());
+    event->setAccepted(!direction.isNull());
+    if (event->modifiers() == Qt::ShiftModifier) {
+        m_wipe = std::clamp(m_wipe + (direction.x() * stride / width()), 0.0, 1.0);
+    } else if (!direction.isNull()) {
+        m_fitting = false;
+        m_view.centre += direction * stride / m_view.zoom;
+    }
+    viewChanged();
 }
 
 } // namespace priorscope::ui

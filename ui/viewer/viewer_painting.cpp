@@ -58,7 +58,7 @@ void paintImage(QPainter& painter, const DisplayImage& image, const ViewTransfor
                           view.zoom < squarePixelZoom && !qFuzzyCompare(screenZoom, 1.0));
     painter.setRenderHint(QPainter::Antialiasing, false);
     painter.drawImage(target, level, toLevel.mapRect(QRectF(pixels)));
-    if (view.zoom > 4 * painter.fontMetrics().height())
+    if (!level.hasAlphaChannel() && view.zoom > 4 * painter.fontMetrics().height())
         paintValues(painter, image, pixels, target, view.zoom);
 }
 

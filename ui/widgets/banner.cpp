@@ -4,6 +4,7 @@
 #include "ui/widgets/form.h"
 
 #include <QHBoxLayout>
+#include <QPushButton>
 #include <QStyle>
 #include <QToolButton>
 
@@ -16,6 +17,7 @@ Banner::Banner(QWidget* parent) : QFrame(parent), m_label(plainLabel())
     m_label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     auto* dismiss = new QToolButton;
     dismiss->setToolTip(tr("Close this message"));
+    dismiss->setAccessibleName(dismiss->toolTip());
     dismiss->setIcon(Theme::instance().icon("close", Qt::gray));
     connect(dismiss, &QToolButton::clicked, this, &QWidget::hide);
 
@@ -36,6 +38,18 @@ void Banner::showNotice(const QString& message)
     display(message, false);
 }
 
+void Banner::ask(const QString& message, const QList<std::pair<QString, std::function<void()>>>& answers)
+{
+    showNotice(message);
+    for (const auto& [text, action] : answers) {
+        QPushButton* answer = button(text, text, text);
+        connect(answer, &QPushButton::clicked, this, &QWidget::hide);
+        connect(answer, &QPushButton::clicked, this, action);
+        qobject_cast<QBoxLayout*>(layout())->insertWidget(layout()->count() - 1, answer);
+        m_answers << answer;
+    }
+}
+
 QString Banner::message() const
 {
     return isHidden() ? QString() : m_label->text();
@@ -43,6 +57,8 @@ QString Banner::message() const
 
 void Banner::display(const QString& message, bool failure)
 {
+    for (QWidget* answer : std::exchange(m_answers, {}))
+        answer->deleteLater();
     m_label->setText(message);
     setProperty("failure", failure);
     style()->polish(this);

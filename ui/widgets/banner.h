@@ -1,6 +1,7 @@
 #pragma once
 
 #include <QFrame>
+#include <functional>
 
 class QLabel;
 
@@ -14,6 +15,9 @@ public:
 
     void showFailure(const QString& message);
     void showNotice(const QString& message);
+    /// A notice with a button for each answer. Either closes it.
+    void ask(const QString& message, const QList<std::pair<QString, std::function<void()>>>& answers);
+
     /// Empty while the banner is hidden.
     [[nodiscard]] QString message() const;
 
@@ -21,6 +25,7 @@ private:
     void display(const QString& message, bool failure);
 
     QLabel* m_label;
+    QList<QWidget*> m_answers;
 };
 
 } // namespace priorscope::ui

@@ -50,6 +50,9 @@ public:
     /// For curves that each have their own points. Their names are used only in exports.
     void displaySeries(const std::vector<Series>& series, const QStringList& names, double end, double cursor);
 
+    /// The same, for the curves that it was made with, at their ends.
+    void displayNamed(const std::vector<Series>& series, double end) { draw(series, end, end, {}); }
+
     [[nodiscard]] QByteArray toPdf() const;
     /// A row for each point of each curve.
     [[nodiscard]] QByteArray toCsv() const;

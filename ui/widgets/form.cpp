@@ -2,6 +2,7 @@
 
 #include "engine/pictures/picture_file.h"
 
+#include <QAction>
 #include <QBoxLayout>
 #include <QComboBox>
 #include <QFileDialog>
@@ -89,6 +90,15 @@ QPushButton* button(const QString& objectName, const QString& text, const QStrin
     auto* made = new QPushButton(text);
     made->setObjectName(objectName);
     made->setToolTip(help);
+    return made;
+}
+
+QPushButton* buttonFor(QAction* action, const QString& objectName)
+{
+    QPushButton* made = button(objectName, action->iconText(), action->shortcut().toString(QKeySequence::NativeText));
+    made->setEnabled(action->isEnabled());
+    QObject::connect(made, &QPushButton::clicked, action, &QAction::trigger);
+    QObject::connect(action, &QAction::enabledChanged, made, &QWidget::setEnabled);
     return made;
 }
 
@@ -182,6 +192,11 @@ Path toPath(const QString& fileName)
 QString toText(const Path& path)
 {
     return QFile::decodeName(path.c_str());
+}
+
+QString literal(QString text)
+{
+    return text.replace('&', "&&");
 }
 
 QString pictureFilter()

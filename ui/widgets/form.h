@@ -29,6 +29,9 @@ QWidget* rowOf(const std::vector<QWidget*>& widgets);
 
 QPushButton* button(const QString& objectName, const QString& text, const QString& help);
 
+/// Is enabled when `action` is, and triggers it.
+QPushButton* buttonFor(QAction* action, const QString& objectName);
+
 /// `field` with a label to its left, as one widget that can be hidden.
 QWidget* labelled(const QString& label, QWidget* field, std::optional<int> labelWidth = {});
 
@@ -48,6 +51,9 @@ QString durationText(double seconds);
 
 Path toPath(const QString& fileName);
 QString toText(const Path& path);
+
+/// As the text of a menu item or a button, in which an ampersand would mark a key.
+QString literal(QString text);
 
 /// A name filter for the files that can be opened as pictures.
 QString pictureFilter();

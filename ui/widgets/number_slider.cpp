@@ -1,11 +1,14 @@
 #include "ui/widgets/number_slider.h"
+#include "ui/widgets/decimal_box.h"
+#include "ui/widgets/form.h"
 
 #include <QCheckBox>
-#include <QDoubleSpinBox>
+
 #include <QGridLayout>
 #include <QLabel>
 #include <QSlider>
 
+#include <QEvent>
 #include <cmath>
 
 namespace priorscope::ui {
@@ -14,12 +17,12 @@ namespace {
 constexpr int sliderSteps = 200;
 
 /// Shows three significant digits, for numbers that span many powers of ten.
-class WideRangeBox : public QDoubleSpinBox {
+class WideRangeBox : public DecimalBox {
 public:
     [[nodiscard]] QString textFromValue(double value) const override
     {
         const int digits = value > 0 ? 2 - static_cast<int>(std::floor(std::log10(value))) : 0;
-        return locale().toString(value, 'f', std::clamp(digits, 0, decimals())).remove(locale().groupSeparator());
+        return locale().toString(value, 'f', std::clamp(digits, 0, decimals()));
     }
 };
 
@@ -27,27 +30,29 @@ public:
 
 NumberSlider::NumberSlider(const QString& label, const Scale& scale, const QString& suffix, QWidget* parent)
     : QWidget(parent), m_scale(scale), m_automatic(new QCheckBox(tr("Auto"))),
-      m_box(scale.logarithmic ? new WideRangeBox : new QDoubleSpinBox), m_slider(new QSlider(Qt::Horizontal))
+      m_box(scale.logarithmic ? new WideRangeBox : new DecimalBox), m_slider(new QSlider(Qt::Horizontal))
 {
-    m_box->setButtonSymbols(QAbstractSpinBox::NoButtons);
+
     m_box->setAlignment(Qt::AlignRight);
-    m_box->setKeyboardTracking(false);
+
     m_box->setDecimals(scale.logarithmic ? 6 : scale.decimals);
     if (scale.logarithmic)
         m_box->setStepType(QAbstractSpinBox::AdaptiveDecimalStepType);
     m_box->setRange(scale.low, scale.high);
     m_box->setSuffix(suffix);
-    m_box->setFixedWidth(fontMetrics().horizontalAdvance("00000000") + 8);
+    fitBox();
     m_box->setAccessibleName(label);
     m_slider->setRange(0, sliderSteps);
     m_slider->setAccessibleName(label);
+    m_automatic->setToolTip(tr("Lets Priorscope choose this value"));
+    m_automatic->setAccessibleName(tr("Automatic: %1").arg(label));
     m_automatic->hide();
 
     auto* grid = new QGridLayout(this);
     grid->setContentsMargins(0, 0, 0, 0);
     grid->setHorizontalSpacing(10);
     grid->setVerticalSpacing(2);
-    grid->addWidget(new QLabel(label), 0, 0);
+    grid->addWidget(plainLabel(label), 0, 0);
     grid->addWidget(m_automatic, 0, 1);
     grid->addWidget(m_box, 0, 2);
     grid->addWidget(m_slider, 1, 0, 1, 3);
@@ -92,6 +97,23 @@ void NumberSlider::setSliderRange(double low, double high)
     m_scale.low = low;
     m_scale.high = high;
     display(m_value);
+}
+
+void NumberSlider::fitBox()
+{
+    m_box->setFixedWidth(fontMetrics().horizontalAdvance("00000000") + 8);
+}
+
+void NumberSlider::changeEvent(QEvent* event)
+{
+    if (event->type() == QEvent::FontChange)
+        fitBox();
+}
+
+void NumberSlider::setDecimals(int decimals)
+{
+    const QSignalBlocker quiet(m_box);
+    m_box->setDecimals(decimals);
 }
 
 void NumberSlider::setTypedRange(double low, double high)

@@ -32,13 +32,18 @@ public:
     /// Shows what the automatic value came to, if it is in use.
     void showAutomatic(double value);
     void setSliderRange(double low, double high);
+    void setDecimals(int decimals);
     /// What may be typed, which can go beyond the slider's range.
     void setTypedRange(double low, double high);
 
 signals:
     void edited();
 
+protected:
+    void changeEvent(QEvent* event) override;
+
 private:
+    void fitBox();
     void display(double value, bool moveSlider = true);
     void takeEdit(double value, bool fromSlider);
     [[nodiscard]] double valueAt(int position) const;

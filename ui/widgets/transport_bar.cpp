@@ -29,6 +29,8 @@ TransportBar::TransportBar(RunControl& controller, QWidget* parent)
     m_timeline->setToolTip(tr("Scrub back through the iterations"));
     m_timeline->setFocusPolicy(Qt::TabFocus);
     m_position->setFixedWidth(fontMetrics().horizontalAdvance(tr("Iteration 000 of 000")));
+    m_timeline->setAccessibleName(tr("Timeline"));
+    m_pace->setAccessibleName(tr("Pace"));
     m_pace->setObjectName("pace");
     m_pace->setToolTip(tr("Slows a quick solve down, so that it can be watched"));
     m_pace->addItem(tr("Slow"), 4.0);

@@ -1,5 +1,6 @@
 #include "engine/pictures/ssim.h"
 #include "engine/restore/psnr.h"
+#include "engine/restore/units.h"
 #include "ui/analyse/views/problem_view.h"
 #include "ui/restore/problem.h"
 
@@ -22,7 +23,7 @@ class Entrant {
 public:
     Entrant(RestoreRequest request, int turnsToWait, std::shared_ptr<const Live<Detail>> detail, std::stop_token stop)
         : m_request(std::move(request)), m_turnsToWait(turnsToWait), m_detail(std::move(detail)),
-          m_stop(std::move(stop)), m_damaged(preview(m_request.observation)), m_range(displayRange(m_damaged)),
+          m_stop(std::move(stop)), m_damaged(preview(m_request.observation)), m_range(naturalRange({m_damaged})),
           m_whole(pictureTile(View::tr("Damaged"), m_damaged, m_range))
     {
     }

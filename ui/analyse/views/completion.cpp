@@ -20,11 +20,14 @@ public:
                 PosteriorRun::plots(),
                 {},
                 false}),
-          m_source(addChoice("shape", tr("Shape"), {tr("The picture"), tr("My drawing")})), m_pad(new DrawingPad)
+          m_source(
+              addChoice("shape", tr("Shape"), tr("What to hide pixels of"), {tr("The picture"), tr("My drawing")})),
+          m_pad(new DrawingPad)
     {
         add(m_pad);
         m_pad->hide();
-        m_missing = addNumber("missing", tr("Pixels hidden, %"), {10, 95}, 70);
+        m_missing = addNumber("missing", tr("Pixels hidden, %"),
+                              tr("The share of the pixels that the prior must fill in"), {10, 95}, 70);
         connect(m_pad, &DrawingPad::drawn, this, &View::edited);
     }
 

@@ -16,7 +16,8 @@ public:
                 {{tr("Residual |∇R − Λy| / |y|"), tr("It is 0 for a true eigenimage."), true},
                  {tr("Eigenvalue Λ"),
                   tr("How fast the prior fades this picture. A small one means that it is well liked.")}}}),
-          m_iterations(addNumber("eigenIterations", tr("Iterations"), {20, 1000}, EigenOptions().iterations))
+          m_iterations(addNumber("eigenIterations", tr("Iterations"), tr("The most steps to take"), {20, 1000},
+                                 EigenOptions().iterations))
     {
     }
 

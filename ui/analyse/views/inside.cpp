@@ -2,6 +2,7 @@
 #include "engine/restore/degrade.h"
 #include "ui/analyse/structured_exhibit.h"
 #include "ui/analyse/views/views.h"
+#include "ui/widgets/form.h"
 #include "ui/widgets/segments.h"
 
 #include <QPushButton>
@@ -121,12 +122,14 @@ public:
           m_ink(new Segments({tr("White"), tr("Black"), tr("Noise")})),
           m_width(new NumberSlider(tr("Brush, in pixels"), {1, 16, false, 1}))
     {
-        auto* reset = new QPushButton(tr("Remove the paint"));
+        m_width->setToolTip(tr("The width of what you paint on the picture"));
+        QPushButton* reset = button({}, tr("Remove the paint"), tr("Goes back to the picture as it was"));
         m_width->setValue(2.5);
         add(m_ink);
         add(m_width);
         add(reset);
-        m_filter = addNumber("watchedFilter", tr("Filter to watch"), {1, 64}, 1);
+        m_filter = addNumber("watchedFilter", tr("Filter to watch"),
+                             tr("The filter whose weights and dual variable are shown"), {1, 64}, 1);
         connect(reset, &QPushButton::clicked, this, &View::edited);
     }
 

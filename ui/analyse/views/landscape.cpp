@@ -7,7 +7,7 @@
 namespace priorscope::ui {
 namespace {
 
-Exhibit exhibitOf(const LandscapeState& state)
+Exhibit exhibitOfLandscape(const LandscapeState& state)
 {
     Exhibit exhibit{.readout = QString("ε = %1").arg(state.epsilon, 0, 'f', 3),
                     .x = state.epsilon,
@@ -30,8 +30,10 @@ public:
                  {tr("Steepness |∇R|²"), tr("The mean over the pictures, in a band from the lowest to the highest."),
                   true}},
                 "ε"}),
-          m_noise(addChoice("noise", tr("Noise"), {tr("Uniform on 0…1"), tr("Gaussian, variance 1")})),
-          m_count(addChoice("landscapePictures", tr("Pictures"), {"1", "4", "9", "16"}, 2))
+          m_noise(addChoice("noise", tr("Noise"), tr("The noise that the path ends at"),
+                            {tr("Uniform on 0…1"), tr("Gaussian, variance 1")})),
+          m_count(addChoice("landscapePictures", tr("Pictures"), tr("How many parts of the picture to average over"),
+                            {"1", "4", "9", "16"}, 2))
     {
     }
 
@@ -43,7 +45,7 @@ public:
             const std::vector<Image> pictures = inputs.specimens.several(count);
             return experimentOn(
                 std::shared_ptr(startLandscape(inputs.open(prior, pictures.front()), pictures, options, stop)),
-                exhibitOf);
+                exhibitOfLandscape);
         };
     }
 

@@ -45,8 +45,9 @@ public:
                {{tr("Energy R"), tr("The mean, in a band from the lowest to the highest.")},
                 {tr("Contrast"), tr("The standard deviation of a picture's values. 0 is a constant picture.")}}},
               "modes", 64),
-          m_count(addChoice("modeCount", tr("Rows"), {"1", "2", "3", "4"}, 1)),
-          m_iterations(addNumber("modeIterations", tr("Iterations"), {40, 400}, ModeOptions().iterations))
+          m_count(addChoice("modeCount", tr("Rows"), tr("How many descents to run"), {"1", "2", "3", "4"}, 1)),
+          m_iterations(addNumber("modeIterations", tr("Iterations"), tr("The most steps to take"), {40, 400},
+                                 ModeOptions().iterations))
     {
     }
 

@@ -17,7 +17,7 @@ struct Dials {
     bool denoise = true;
 };
 
-Exhibit exhibitOf(const ChainState& state)
+Exhibit exhibitOfChains(const ChainState& state)
 {
     Exhibit exhibit;
     for (const Image& picture : state.pictures)
@@ -49,7 +49,7 @@ public:
                  {},
                  tr("Needs the Metropolis test.")}}},
               "samples", {}),
-          m_count(addChoice("chains", tr("Chains"), {"1", "4", "9", "16", "25"}, 3)),
+          m_count(addChoice("chains", tr("Chains"), tr("How many chains to run"), {"1", "4", "9", "16", "25"}, 3)),
           m_step(addDial("stepSize", tr("Step ε"), {1 / 16.0, 4, true}, "×", 1)),
           m_temperature(addDial("temperature", tr("Temperature T"), {1 / 16.0, 4, true}, "×", 1)),
           m_mu(addDial("pullAway", tr("Pull-away μ"), {0, 4, false, 2}, {}, 0)),
@@ -62,6 +62,7 @@ public:
         m_temperature->setToolTip(tr("As a multiple of each prior's own. Colder chains keep closer to the modes."));
         m_mu->setToolTip(helpText(optionInfo<ChainControls>("mu")));
         m_anneal->setToolTip(tr("Lowers the noise scale of a prior that has one from 100, over the first 300 steps."));
+        m_anneal->setObjectName("anneal");
         m_anneal->setChecked(true);
         add(m_anneal);
         connect(m_anneal, &QCheckBox::clicked, this, &View::edited);
@@ -83,7 +84,7 @@ public:
                 return now.has_value();
             };
             adjust();
-            Experiment experiment = experimentOn(chains, exhibitOf);
+            Experiment experiment = experimentOn(chains, exhibitOfChains);
             experiment.advance = [chains, adjust] {
                 const bool changed = adjust();
                 return chains->advance() || changed;

@@ -93,7 +93,7 @@ public:
                    "path is proximal gradient descent, kept on that plane. Click the map to start it elsewhere."),
                 tr("Step"),
                 {{tr("Energy R on the path"), tr("The first steps draw the map.")}}}),
-          m_corners(addChoice("corners", tr("Corners"),
+          m_corners(addChoice("corners", tr("Corners"), tr("The three pictures that span the plane"),
                               {tr("Two parts, and noise"), tr("Sharp, blurred, noisy"), tr("Three parts")}))
     {
     }

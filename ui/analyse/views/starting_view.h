@@ -14,7 +14,7 @@ public:
 protected:
     /// Without a `side`, the noise has one that suits the prior.
     StartingView(const ViewInfo& info, const QString& name, std::optional<int> side)
-        : View(info), m_start(addChoice(name + "Start", tr("Start"), {}))
+        : View(info), m_start(addChoice(name + "Start", tr("Start"), tr("What each run starts from"), {}))
     {
         if (!side)
             m_start->addItem(tr("Noise"), suitingPrior);

@@ -1,4 +1,5 @@
 #include "engine/restore/diagnosis.h"
+#include "engine/restore/units.h"
 #include "ui/analyse/views/posterior_run.h"
 #include "ui/analyse/views/problem_view.h"
 #include "ui/restore/problem.h"
@@ -33,7 +34,8 @@ UncertaintyView::UncertaintyView()
       m_region(new RegionPicker("uncertaintyPart", 96))
 {
     add(m_region);
-    m_count = addNumber("sampleCount", tr("Samples"), {4, 200}, 24);
+    m_count =
+        addNumber("sampleCount", tr("Samples"), tr("More samples give a smoother mean and deviation"), {4, 200}, 24);
     connect(m_region, &RegionPicker::edited, this, &View::edited);
 }
 
@@ -44,7 +46,7 @@ void UncertaintyView::lookAt(const RestoreRequest& problem, std::optional<QPoint
         *centre /= enlargementOf(problem.observation);
     if (const Specimens& old = m_region->specimens(); !centre && old.whole.shape().sameSize(picture.shape()))
         centre = old.region.center();
-    m_region->setPicture(picture, displayRange(picture), false, centre);
+    m_region->setPicture(picture, naturalRange({picture}), false, centre);
 }
 
 Recipe UncertaintyView::prepare(const Inputs& inputs)

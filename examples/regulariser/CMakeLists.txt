@@ -1,0 +1,6 @@
+cmake_minimum_required(VERSION 3.25)
+project(Charbonnier LANGUAGES C CXX)
+
+find_package(Priorscope 0.1 REQUIRED)
+add_executable(charbonnier charbonnier.cpp)
+target_link_libraries(charbonnier PRIVATE Priorscope::engine)
