@@ -13,7 +13,7 @@ double secondsToMotion(const Lesson& lesson, const LessonPage& page)
     try {
         page.experiment->run(page.settings,
                              {lesson.file.parent_path(), {}, [scenes = 0](const Scene& /*scene*/) mutable {
-                                  if (++scenes == 2)
+                                  if (++scenes >= 2) // a solver takes the first as a stop, and shows what it has
                                       throw Stopped();
                               }});
     } catch (const Stopped&) {

@@ -1,12 +1,13 @@
 #pragma once
 
 #include "engine/base/options.h"
+#include "engine/base/json.h"
 
-#include <nlohmann/json.hpp>
+
 
 namespace priorscope {
 
-using Json = nlohmann::ordered_json;
+
 
 template <class T> Json fieldToJson(const T& field)
 {
@@ -26,9 +27,10 @@ template <class T> T fieldFromJson(const Json& value, const OptionInfo& info)
         return parseEnum<T>(fieldFromJson<std::string>(value, info), info.name);
     } else {
         const Json example = T{};
-        // The round trip catches a fraction or an overflow in an integer.
-        const bool sameKind = example.is_number() ? value.is_number() : value.type() == example.type();
-        if (!sameKind || Json(value.get<T>()) != value)
+        bool fits = example.is_number() ? value.is_number() : value.type() == example.type();
+        if constexpr (WholeNumber<T>)
+            fits = fitsIn<T>(value);
+        if (!fits)
             throw UsageError("{} is {}, but must be a {}.", info.name, value.dump(),
                              example.is_number_integer() ? "whole number" : example.type_name());
         return value.get<T>();

@@ -9,7 +9,7 @@
 namespace priorscope {
 namespace {
 
-using Value = nlohmann::json;
+using Value = SortedJson;
 
 class Unpickler {
 public:
@@ -181,7 +181,7 @@ std::uint64_t takeUnsigned(std::string_view& bytes, std::size_t count)
     return value;
 }
 
-nlohmann::json takePickle(std::string_view& bytes)
+SortedJson takePickle(std::string_view& bytes)
 {
     return Unpickler(bytes).run();
 }

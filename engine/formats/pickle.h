@@ -1,6 +1,7 @@
 #pragma once
 
-#include <nlohmann/json.hpp>
+#include "engine/base/json.h"
+
 
 #include <string_view>
 
@@ -9,7 +10,7 @@ namespace priorscope {
 /// Takes one pickle of protocol 2 off the front of `bytes`. Tuples become arrays, a class or function its name,
 /// and a persistent id stays as it is. A tensor becomes {"__tensor__": the arguments that would rebuild it}.
 /// Throws an Error whose text is the cause alone.
-nlohmann::json takePickle(std::string_view& bytes);
+SortedJson takePickle(std::string_view& bytes);
 
 inline constexpr const char* pickledTensorKey = "__tensor__";
 

@@ -12,7 +12,7 @@
 namespace priorscope {
 namespace {
 
-using Value = nlohmann::json;
+using Value = SortedJson;
 using Storages = std::map<std::string, std::string>;
 
 /// A storage's id is ("storage", class, key, device, count).

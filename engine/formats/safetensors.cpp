@@ -2,9 +2,9 @@
 
 #include "engine/base/error.h"
 #include "engine/formats/text.h"
+#include "engine/base/json.h"
 
 #include <ATen/ops/empty.h>
-#include <nlohmann/json.hpp>
 
 #include <bit>
 #include <cstring>
@@ -17,7 +17,7 @@ static_assert(std::endian::native == std::endian::little, "safetensors files are
 constexpr std::size_t lengthBytes = sizeof(std::uint64_t);
 constexpr const char* metadataKey = "__metadata__";
 
-at::Tensor decodeTensor(const std::string& name, const nlohmann::json& entry, std::string_view data)
+at::Tensor decodeTensor(const std::string& name, const SortedJson& entry, std::string_view data)
 {
     static const std::map<std::string, at::ScalarType> types{
         {"F64", at::kDouble}, {"F32", at::kFloat}, {"F16", at::kHalf}, {"BF16", at::kBFloat16}};
@@ -56,7 +56,7 @@ TensorFile decodeSafetensors(std::string_view bytes)
 
     TensorFile file;
     try {
-        const auto header = nlohmann::json::parse(bytes.substr(0, headerBytes));
+        const auto header = SortedJson::parse(bytes.substr(0, headerBytes));
         std::int64_t values = 0;
         for (const auto& [name, entry] : header.items()) {
             if (name == metadataKey)
@@ -66,7 +66,7 @@ TensorFile decodeSafetensors(std::string_view bytes)
             if (values > std::ssize(bytes))
                 throw Error("its tensors overlap");
         }
-    } catch (const nlohmann::json::exception&) {
+    } catch (const SortedJson::exception&) {
         throw Error("its header is damaged");
     } catch (const c10::Error& error) {
         throw Error("{}", messageOf(error));
@@ -99,7 +99,7 @@ TensorFile readSafetensors(const Path& path)
 
 void writeSafetensors(const Path& path, const TensorFile& file)
 {
-    nlohmann::json header{{metadataKey, file.metadata}};
+    SortedJson header{{metadataKey, file.metadata}};
     std::string data;
     for (const auto& [name, tensor] : file.tensors) {
         const at::Tensor plain = tensor.detach().to(at::kCPU, at::kFloat).contiguous();
@@ -108,7 +108,7 @@ void writeSafetensors(const Path& path, const TensorFile& file)
                         {"data_offsets", {data.size(), data.size() + plain.nbytes()}}};
         data.append(static_cast<const char*>(plain.data_ptr()), plain.nbytes());
     }
-    std::string text = header.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+    std::string text = header.dump(-1, ' ', false, SortedJson::error_handler_t::replace);
     text.append((lengthBytes - (text.size() % lengthBytes)) % lengthBytes, ' '); // keeps the data aligned
 
     const auto length = std::bit_cast<std::array<char, lengthBytes>>(static_cast<std::uint64_t>(text.size()));

@@ -40,7 +40,7 @@ std::string readText(const Path& path, std::size_t mostBytes)
 void requireModestJson(std::string_view text, std::size_t mostKeys)
 {
     // The library's parser is safe at any depth, but copying and printing its result are recursive.
-    using Value = nlohmann::json;
+    using Value = SortedJson;
     struct Counter : nlohmann::detail::json_sax_acceptor<Value> {
         // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method): the library's
         // names

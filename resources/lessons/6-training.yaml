@@ -59,7 +59,7 @@ pages:
       then one starts again from anywhere. They find the stray valley, and fill it in.
     question: Switch to contrastive. Do longer chains ever reach the stray valley?
     experiment: learning
-    settings: {objective: persistent, stray: 7}
+    settings: {objective: persistent, stray: 11}
     controls:
       - {setting: objective, label: Objective, choices: [persistent, contrastive]}
       - {setting: chain-steps, label: Chain steps K, from: 1, to: 40}
@@ -109,9 +109,9 @@ pages:
       steeper flanks, and a prior that pulls harder on a damaged picture. With $\mu = 0$ this is contrastive divergence.
     question: Raise μ step by step. Is the valley still a fair picture of how the data are spread?
     experiment: learning
-    settings: {objective: contrastive, mu: 3}
+    settings: {objective: contrastive, mu: 5}
     controls:
-      - {setting: mu, label: Pull-away μ, from: 0, to: 6}
+      - {setting: mu, label: Pull-away μ, from: 0, to: 8}
       - {setting: points, label: Data, choices: [arc, ring, spots]}
     opens: train
     view: quick

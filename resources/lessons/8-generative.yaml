@@ -14,17 +14,19 @@ pages:
       $$\hat y = \argmin_y \; \lambda D(x, y) + R(y)$$
 
       Both priors here are the same network. The discriminative one was trained to remove noise of 25 grey levels, and at
-      that it is as good as any. Now both must fill in missing pixels, which neither has met. The generative one knows what
-      pictures look like, so it has the advantage.
-    question: Try each task. Where is the gap widest, and where does it vanish?
+      that it is as good as any. Now both must undo a camera shake, which neither has met. The generative one knows
+      pictures at every level of noise, and comes out ahead.
+
+      The contest is a mild one, because this discriminative prior began from the other's weights and remembers much.
+    question: Try each task. Where is the gap widest, and where does it vanish or turn round?
     experiment: restore
-    settings: {task: inpaint, sigma: 0, probability: 0.7, side: 96, blur-size: 9, prior: natural, rival: natural-discriminative}
+    settings: {task: deblur, sigma: 2.5, probability: 0.5, side: 96, blur-size: 13, prior: natural, rival: natural-discriminative}
     controls:
-      - {setting: task, label: Task, choices: [inpaint, impulse, deblur, denoise]}
-      - {setting: sigma, label: Noise σ, from: 0, to: 50}
+      - {setting: task, label: Task, choices: [deblur, inpaint, impulse, denoise]}
+      - {setting: sigma, label: Noise σ, from: 1, to: 50}
       - {setting: probability, label: Share damaged, from: 0.1, to: 0.9}
     claims:
-      - {says: The generative prior fills in better., greater: psnr, than: {figure: rival-psnr, plus: 0.3}}
+      - {says: The generative prior deblurs better., greater: psnr, than: {figure: rival-psnr, plus: 0.3}}
       - says: At its own task the discriminative one is within 0.5 dB.
         greater: {figure: rival-psnr, with: {task: denoise, sigma: 25}, plus: 0.5}
         than: {figure: psnr, with: {task: denoise, sigma: 25}}

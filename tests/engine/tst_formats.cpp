@@ -58,7 +58,7 @@ TEST_F(Formats, NpyReadsOtherOrdersAndTypes)
     EXPECT_EQ(readArray("'descr': '|b1', 'fortran_order': False, 'shape': (1, 2)", "\1\0"s), (Values{1, 0}));
     EXPECT_ERROR(std::ignore = readArray("'descr': '<f4', 'shape': (4,)", ""), "shape is not");
     EXPECT_ERROR(std::ignore = readArray("'descr': '<c8', 'shape': (1, 1)", ""), "c8");
-    EXPECT_ERROR(std::ignore = readArray("'descr': '<f4', 'shape': (999999999, 999999999)", ""), "cut short");
+    EXPECT_ERROR(std::ignore = readArray("'descr': '<f4', 'shape': (999999999, 999999999)", ""), "over the limit");
 }
 
 TEST_F(Formats, SafetensorsSurviveARoundTrip)

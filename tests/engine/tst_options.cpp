@@ -38,6 +38,8 @@ TEST(Options, JsonOfTheWrongKindIsRefused)
     ComputeOptions compute;
     EXPECT_ERROR(applyJson({{"threads", 2.5}}, compute), "must be a whole number");
     EXPECT_ERROR(applyJson({{"threads", 1LL << 40U}}, compute), "must be a whole number");
+    EXPECT_ERROR(applyJson({{"threads", 5e26}}, compute), "must be a whole number");
+    EXPECT_THROW(std::ignore = SortedJson::parse("[-1]").get<std::vector<std::size_t>>(), Json::type_error);
     EXPECT_ERROR(applyJson({{"per-channel", "yes"}}, options), "must be a boolean");
     EXPECT_ERROR(applyJson({{"missing", "columns"}}, options), "one of: pixels, rows");
 }

@@ -2,6 +2,8 @@
 #include "engine/restore/test_scene.h"
 #include "tests/support/await.h"
 #include "tests/support/files.h"
+#include "ui/analyse/analyse_workspace.h"
+#include "ui/fields/fields_workspace.h"
 #include "ui/main_window.h"
 #include "ui/restore/batch_dialog.h"
 #include "ui/restore/blur_controls.h"
@@ -12,6 +14,7 @@
 #include "ui/restore/sweep_dialog.h"
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
+#include "ui/widgets/number_slider.h"
 #include "ui/widgets/segments.h"
 
 #include <QAbstractButton>
@@ -646,6 +649,3 @@ private slots:
 
 QTEST_MAIN(priorscope::ui::WindowTest)
 #include "tst_window.moc"
-#include "ui/analyse/analyse_workspace.h"
-#include "ui/fields/fields_workspace.h"
-#include "ui/widgets/number_slider.h"
