@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(Priorscope VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PRIORSCOPE_CORE_ONLY "Build only the numerical core, its tests and its commands: no Qt, OpenCV or libvips" OFF)
@@ -9,7 +9,17 @@ option(BUILD_TESTING "Build the tests" ON)
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
-set(CMAKE_CXX_STANDARD 20)
+# The numerical core keeps to what GCC 13 has, because a GPU server's compiler is seldom its user's choice.
+set(oldest_gcc 16)
+if(PRIORSCOPE_CORE_ONLY)
+    set(oldest_gcc 13)
+endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS oldest_gcc)
+    message(FATAL_ERROR "This build needs GCC ${oldest_gcc}, but ${CMAKE_CXX_COMPILER} is ${CMAKE_CXX_COMPILER_VERSION}. "
+                        "Set CC and CXX to a newer one.")
+endif()
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
@@ -29,10 +39,16 @@ if(NOT PRIORSCOPE_CORE_ONLY)
 endif()
 include(cmake/Unity.cmake)
 
+# Clang's tools, and the fuzzer, must read this compiler's C++ library and not the first one that they find.
+set(clang_library_flags ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+list(FILTER clang_library_flags INCLUDE REGEX "/c[+][+]")
+list(TRANSFORM clang_library_flags PREPEND -stdlib++-isystem)
+file(GENERATE OUTPUT clang-library-flags CONTENT "$<JOIN:${clang_library_flags},\n>\n")
+
 add_library(priorscope_settings INTERFACE)
 target_include_directories(priorscope_settings INTERFACE
     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}> $<INSTALL_INTERFACE:include/priorscope>)
-target_compile_features(priorscope_settings INTERFACE cxx_std_20)
+target_compile_features(priorscope_settings INTERFACE cxx_std_23)
 target_compile_options(priorscope_settings INTERFACE
     "$<BUILD_INTERFACE:-Wall;-Wextra;-Wpedantic;-Wshadow;$<$<BOOL:${PRIORSCOPE_WERROR}>:-Werror>>")
 

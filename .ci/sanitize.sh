@@ -10,7 +10,7 @@ install_packages "${build_packages[@]}"
 install_libtorch
 install_samples
 cmake -B build/sanitized -G Ninja "-DCMAKE_PREFIX_PATH=$libtorch" "-DPRIORSCOPE_SAMPLE_DIR=$samples" \
-    -DPRIORSCOPE_SANITIZE=address,undefined "-DCMAKE_CXX_FLAGS_RELEASE=-O1" -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=mold >/dev/null
+    -DPRIORSCOPE_SANITIZE=address,undefined "-DCMAKE_CXX_FLAGS_RELEASE=-O1" -DCMAKE_LINKER_TYPE=MOLD >/dev/null
 cmake --build build/sanitized --parallel "$(nproc)"
 # LibTorch, Qt and GLib keep their registries until the end. An installed tree would lack the sanitizer's library.
 ASAN_OPTIONS=detect_leaks=0 ctest --test-dir build/sanitized --output-on-failure -E '^Install' "$@"

@@ -4,15 +4,15 @@
 cache=${XDG_CACHE_HOME:-$HOME/.cache}/priorscope
 
 build_packages=(
-    g++ cmake ninja-build pkgconf ccache mold
+    ninja-build pkgconf ccache mold
     qt6-base-dev qt6-svg-dev qt6-qpa-plugins libqcustomplot-dev fonts-inter fonts-lmodern ffmpeg
     libopencv-core-dev libopencv-imgproc-dev libopencv-video-dev libvips-dev libraw-dev libtiff-dev libexiv2-dev
     libcli11-dev nlohmann-json3-dev libfmt-dev libhwy-dev libgtest-dev zlib1g-dev libyaml-cpp-dev
     libopenmpi-dev libcurl4-openssl-dev libarchive-dev ca-certificates procps dataset-fashion-mnist
 )
 # OpenBLAS rather than MKL: half the size, the same on Arm, and no libraries that load behind the linker's back.
-cpu_packages=('libtorch>=2.10,<3=cpu_generic*' 'libopenblas=*=openmp*' 'libhwy>=1.2')
-cuda_packages=('libtorch>=2.10,<3=cuda*' 'libhwy>=1.2')
+cpu_packages=('libtorch>=2.13,<3=cpu_generic*' 'libopenblas=*=openmp*' 'libhwy>=1.4')
+cuda_packages=('libtorch>=2.10,<3=cuda*' 'libhwy>=1.4')
 
 say() { printf '%s\n' "$*" >&2; }
 have() { command -v "$1" >/dev/null; }
@@ -44,13 +44,13 @@ install_packages() {
 explain_needs() {
     say "
 Priorscope could not set itself up on this system. Install the development packages of these, then run again:
-  a C++20 compiler with OpenMP, CMake 3.25, Ninja, pkg-config
+  GCC 16, CMake 4.4, Ninja, pkg-config
   LibTorch 1.13 or later (set LIBTORCH to its folder, or put micromamba on the path to have it fetched)
   Qt 6.4 (Widgets, Svg, PrintSupport, Test), QCustomPlot 2.1 for Qt 6
   OpenCV 4 (core, imgproc, video), libvips 8.14, LibRaw, libtiff 4.4, Exiv2
   Highway, fmt, CLI11, nlohmann-json, yaml-cpp, GoogleTest
   an MPI library, libcurl, libarchive, zlib
-Their names on Debian 12: ${build_packages[*]} libtorch-dev"
+Debian 12's GCC and CMake are too old; conda-forge has both. Its names for the rest: ${build_packages[*]} libtorch-dev"
     exit 1
 }
 

@@ -310,7 +310,7 @@ void MainWindow::dropEvent(QDropEvent* event)
     event->setDropAction(Qt::CopyAction);
     event->accept();
     const QString file = event->mimeData()->urls().value(0).toLocalFile();
-    const bool isPicture = std::ranges::count(readableExtensions(), extensionOf(toPath(file))) > 0;
+    const bool isPicture = std::ranges::contains(readableExtensions(), extensionOf(toPath(file)));
     if (extensionOf(toPath(file)) == workspaceExtension) {
         m_files.open(toPath(file));
     } else if (page() == Page::Train && !file.isEmpty() && !isPicture) {

@@ -8,7 +8,7 @@ std::string messageOf(const std::exception& error)
 {
     // LibTorch's CPU allocator, OpenCV and libvips have no type of their own for it.
     const std::string_view text = error.what();
-    const auto says = [&](std::string_view words) { return text.find(words) != std::string_view::npos; };
+    const auto says = [&](std::string_view words) { return text.contains(words); };
     if (dynamic_cast<const std::bad_alloc*>(&error) != nullptr || says("DefaultCPUAllocator")
         || says("Insufficient memory") || says("out of memory --"))
         return "There is not enough memory. Close other programs, or use a smaller picture.";

@@ -51,7 +51,7 @@ void runBenchmarks(const std::vector<BenchmarkCase>& cases, const std::string& f
 {
     std::vector<std::string> passedOver;
     for (const BenchmarkCase& benchmark : cases) {
-        if (benchmark.name.find(filter) == std::string::npos) {
+        if (!benchmark.name.contains(filter)) {
             passedOver.push_back(benchmark.name);
             continue;
         }

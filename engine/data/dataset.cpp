@@ -61,7 +61,7 @@ Dataset openFolder(const Path& folder, const PictureReader& reader, const Notify
     }
     for (const Path& file : files) {
         throwIfStopped(stop);
-        if (std::ranges::count(reader.extensions, extensionOf(file)) == 0)
+        if (!std::ranges::contains(reader.extensions, extensionOf(file)))
             continue;
         try {
             const Shape shape = reader.shape(file);

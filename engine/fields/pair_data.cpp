@@ -87,7 +87,7 @@ std::vector<RealScene> scenesAmong(const std::vector<Path>& files)
     const std::vector<std::string> extensions = readableExtensions();
     std::map<Path, std::vector<Path>> pictures; // by folder
     for (const Path& file : files) {
-        if (std::ranges::count(extensions, extensionOf(file)) > 0)
+        if (std::ranges::contains(extensions, extensionOf(file)))
             pictures[file.parent_path()].push_back(file);
     }
     std::vector<RealScene> scenes;
@@ -95,7 +95,7 @@ std::vector<RealScene> scenesAmong(const std::vector<Path>& files)
         const std::string stem = file.stem().string();
         const std::vector<Path>& beside = pictures[file.parent_path()];
         const bool flow = extensionOf(file) == ".flo";
-        if (!flow && ((stem != "depth" && stem != "disparity") || std::ranges::count(beside, file) == 0))
+        if (!flow && ((stem != "depth" && stem != "disparity") || !std::ranges::contains(beside, file)))
             continue;
         const std::string prefix = flow ? stem.substr(0, stem.find_last_of("-_") + 1) : "colo";
         std::ranges::copy_if(beside, std::back_inserter(scenes.emplace_back(file).pictures),

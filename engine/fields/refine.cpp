@@ -28,7 +28,8 @@ cv::Mat totalVariation(const cv::Mat& x, Task dataTerm, double lambda, double un
 {
     RestoreOptions restoration{{"tv"}};
     restoration.lambda = dataTerm == Task::Denoise ? lambda * unit : lambda;
-    const RestoreRequest request{{stacked({x / unit}), dataTerm, 0.0}, restoration, options.compute};
+    const Observation observation{stacked({x / unit}), dataTerm, 0.0};
+    const RestoreRequest request{observation, restoration, options.compute};
     const Image smooth = Restorer().restore(request, {}, stop).picture;
     throwIfStopped(stop);
     return toMat(smooth) * unit;
@@ -89,7 +90,7 @@ Refinement refineDepth(const DepthRequest& request, const RefineOptions& options
                                          request.guide.empty() ? cv::Mat() : toMat(withChannels(request.guide, 3)));
     const std::string name = options.prior.value_or(defaultModel(Use::Depth));
     Refinement refinement{request.depth, {}, scale.sigma};
-    if (std::ranges::count(baselinesFor(Use::Depth), name) > 0)
+    if (std::ranges::contains(baselinesFor(Use::Depth), name))
         refinement.run.steps = {{0, evidence.channelRange(0, 1)},
                                 {1, stacked({depthBaseline(name, planeView(evidence, 0), options, stop)})}};
     else

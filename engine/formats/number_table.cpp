@@ -46,8 +46,7 @@ std::vector<TableLine> linesOfTable(std::string_view text)
 char separatorOf(const std::vector<TableLine>& lines, const std::string& name)
 {
     const auto anyHas = [&](std::string_view letters) {
-        return std::ranges::any_of(lines,
-                                   [&](const TableLine& line) { return line.text.find(letters) != std::string::npos; });
+        return std::ranges::any_of(lines, [&](const TableLine& line) { return line.text.contains(letters); });
     };
     if (anyHas(";"))
         return ';';
@@ -63,9 +62,8 @@ char separatorOf(const std::vector<TableLine>& lines, const std::string& name)
     if (std::ranges::all_of(lines, isOneOrTwo))
         throw Error("{} is ambiguous: \"{}\" could be two numbers, or one with a decimal comma. Save it with decimal "
                     "points, or with semicolons between the numbers.",
-                    name, std::ranges::max(lines, {}, [](const TableLine& line) {
-                              return line.text.find(',') != std::string::npos;
-                          }).text);
+                    name,
+                    std::ranges::max(lines, {}, [](const TableLine& line) { return line.text.contains(','); }).text);
     return ',';
 }
 
@@ -74,7 +72,7 @@ std::vector<std::string> cellsOf(const std::string& line, char separator)
     std::vector<std::string> cells(1);
     bool quoted = false;
     for (const char letter : line) {
-        const bool blank = blanks.find(letter) != std::string_view::npos;
+        const bool blank = blanks.contains(letter);
         if (letter == '"')
             quoted = !quoted;
         else if (!quoted && (separator == ' ' ? blank && !cells.back().empty() : letter == separator))

@@ -25,7 +25,7 @@ void requireKeys(const Node& node, const std::vector<std::string>& needed, const
         refuse(node, fmt::format("this should have the keys {}", fmt::join(needed, ", ")));
     for (const auto& entry : node) {
         if (const std::string& key = entry.first.Scalar();
-            std::ranges::count(needed, key) + std::ranges::count(optional, key) == 0)
+            !std::ranges::contains(needed, key) && !std::ranges::contains(optional, key))
             refuse(entry.first, fmt::format("the key \"{}\" is not one of: {}, {}", key, fmt::join(needed, ", "),
                                             fmt::join(optional, ", ")));
     }
@@ -85,7 +85,7 @@ std::string proseIn(const Node& node, const char* key)
             // A block starts on the line after its key.
             YAML::Mark mark = node[key].Mark();
             mark.line += static_cast<int>(std::ranges::count(text.substr(0, passage.offset), '\n'))
-                         + (text.find('\n') != std::string::npos ? 1 : 0);
+                         + (text.contains('\n') ? 1 : 0);
             throw YAML::Exception(mark, fmt::format("in a formula, {}", error.what()));
         }
     }
@@ -119,7 +119,7 @@ LessonControl readControl(const Node& node, const LessonPage& page)
     const Json& value = page.settings[control.setting];
     for (const Node& choice : listIn(node, "choices"))
         control.choices.push_back(checkedValue(*page.experiment, control.setting, choice));
-    if (!control.choices.empty() && std::ranges::count(control.choices, value) == 0)
+    if (!control.choices.empty() && !std::ranges::contains(control.choices, value))
         refuse(node, fmt::format("the choices lack the page's own value, {}", value.dump()));
     if (!control.choices.empty() || value.is_boolean())
         return control;

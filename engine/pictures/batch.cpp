@@ -80,7 +80,7 @@ std::vector<BatchItem> planBatch(const Path& input, const Path& output)
     createFolder(output);
 
     const auto keepsFormat = [](const Path& file) {
-        return std::ranges::count(writableExtensions(), extensionOf(file)) > 0;
+        return std::ranges::contains(writableExtensions(), extensionOf(file));
     };
     std::ranges::stable_partition(files, keepsFormat); // those have the first claim to their names
     std::set<std::string> taken;

@@ -37,7 +37,7 @@ Image readMask(const Path& path)
 
 Image readKernel(const Path& path)
 {
-    if (std::ranges::count(tableExtensions(), extensionOf(path)) > 0)
+    if (std::ranges::contains(tableExtensions(), extensionOf(path)))
         return normalisedKernel(parseNumberTable(readText(path), path.string()));
     if (const Shape shape = readPictureShape(path); std::max(shape.height, shape.width) > longestKernelSide)
         throw Error("The kernel {} is {}, over the limit of {} pixels each way. Crop it.", path.string(),
@@ -52,7 +52,7 @@ std::vector<std::string> tableExtensions()
 
 void requireKernelDestination(const Path& path)
 {
-    if (std::ranges::count(tableExtensions(), extensionOf(path)) > 0)
+    if (std::ranges::contains(tableExtensions(), extensionOf(path)))
         requireWritable(path);
     else
         requirePictureDestination(path);
@@ -69,7 +69,7 @@ StagedFile stageMask(const Path& path, const Image& mask)
 
 StagedFile stageKernel(const Path& path, const Image& kernel)
 {
-    if (std::ranges::count(tableExtensions(), extensionOf(path)) > 0)
+    if (std::ranges::contains(tableExtensions(), extensionOf(path)))
         return {path, csvTable(kernel)};
     const float peak = extensionOf(path) == ".npy" ? 1.0F : std::ranges::max(kernel.values());
     std::vector<float> values(kernel.values().size());

@@ -182,7 +182,7 @@ bool hasOwnReader(const Path& path)
 
 bool isRaw(const Path& path)
 {
-    return std::ranges::count(rawExtensions(), extensionOf(path)) > 0;
+    return std::ranges::contains(rawExtensions(), extensionOf(path));
 }
 
 Picture readWithOwnReader(const Path& path)
@@ -208,7 +208,7 @@ auto explained(const auto& read, const std::string& name)
         return read();
     } catch (const vips::VError& error) {
         const std::string cause = causeOf(error);
-        if (cause.find("out of memory") != std::string::npos)
+        if (cause.contains("out of memory"))
             throw std::bad_alloc();
         throw Error("Cannot read {}: the file is damaged or cut short ({}). Use a complete copy.", name, cause);
     }
@@ -290,7 +290,7 @@ std::vector<Path> listPictures(const Path& folder)
     std::vector<Path> files;
     for (const auto& entry : std::filesystem::directory_iterator(folder, failure)) {
         const bool hidden = entry.path().filename().string().starts_with('.');
-        if (!hidden && !entry.is_directory() && std::ranges::count(extensions, extensionOf(entry.path())) > 0)
+        if (!hidden && !entry.is_directory() && std::ranges::contains(extensions, extensionOf(entry.path())))
             files.push_back(entry.path());
     }
     if (failure)

@@ -91,7 +91,7 @@ private:
         });
         corner = upright(corner);
         const std::string name{corner(0, 0), corner(0, 1), corner(1, 0), corner(1, 1)};
-        if (std::ranges::count(enumNames(BayerPattern{}), name) == 0)
+        if (!std::ranges::contains(enumNames(BayerPattern{}), name))
             return std::nullopt;
         return parseEnum<BayerPattern>(name, "pattern");
     }

@@ -27,7 +27,7 @@ double numberIn(std::string_view text)
 
 bool isOme(const std::string& description)
 {
-    return description.find("DimensionOrder=") != std::string::npos;
+    return description.contains("DimensionOrder=");
 }
 
 } // namespace

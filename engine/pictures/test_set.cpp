@@ -48,7 +48,7 @@ Image prepared(Image image, const TestSetOptions& options)
 std::vector<TestPicture> listTestSet(const Path& data, const TestSetOptions& options)
 {
     std::vector<TestPicture> pictures;
-    if (std::filesystem::is_directory(data) || std::ranges::count(readableExtensions(), extensionOf(data)) > 0) {
+    if (std::filesystem::is_directory(data) || std::ranges::contains(readableExtensions(), extensionOf(data))) {
         for (const Path& file : listFiles(data, options))
             pictures.push_back({file.filename().string(), [=] { return prepared(readPicture(file).pixels, options); }});
     } else {

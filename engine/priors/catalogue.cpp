@@ -135,7 +135,7 @@ void requireUse(const std::string& name, Use use, Use wanted)
 void requireFitting(const PriorInfo& prior, int channels)
 {
     requireUse(prior.name, prior.use, Use::Pictures);
-    if (!hasWeights(prior.family) || std::ranges::count(prior.channels, channels) > 0)
+    if (!hasWeights(prior.family) || std::ranges::contains(prior.channels, channels))
         return;
     throw Error("The prior {0} is for {1} pictures, but this picture is {2}. Choose a {2} prior, or tv.", prior.name,
                 channelsList(prior, " or "), channelsText(channels));

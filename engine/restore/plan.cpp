@@ -269,7 +269,7 @@ Plan makePlan(const PriorTraits& prior, const Observation& observation, double s
         throw UsageError("The prior {} is a filter for noise and blur, and does not suit the task {}. Choose another.",
                          nameOf(family), nameOf(task));
     const Solver solver = options.solver.value_or(defaultSolver(solvers, family, options));
-    if (std::ranges::count(solvers, solver) == 0) {
+    if (!std::ranges::contains(solvers, solver)) {
         std::vector<std::string> names(solvers.size());
         std::ranges::transform(solvers, names.begin(), nameOf<Solver>);
         throw UsageError("The solver {} does not suit the task {} with a {} prior. Use {}.", nameOf(solver),

@@ -136,7 +136,7 @@ Observation withNeededChannels(Observation observation, const Survey& survey, co
 {
     if (observation.task != Task::Demosaic && survey.greyInColour && observation.mask.channels() <= 1) {
         const PriorInfo info = describePrior(prior.name);
-        if (info.family != PriorFamily::Script && std::ranges::count(info.channels, 1) > 0)
+        if (info.family != PriorFamily::Script && std::ranges::contains(info.channels, 1))
             observation.image = observation.image.channelRange(0, 1);
     }
     return observation;

@@ -119,7 +119,7 @@ private slots:
         press("startTraining");
         AWAIT(job().step > 3);
         press("usePrior");
-        AWAIT(priorInUse().find("-step-") != std::string::npos && restored());
+        AWAIT(priorInUse().contains("-step-") && restored());
         QVERIFY(readStoredRun(priorInUse()).view.step > 3);
         QCOMPARE(job().state, JobState::Running);
 

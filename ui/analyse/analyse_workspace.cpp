@@ -328,7 +328,7 @@ bool AnalyseWorkspace::suitSample(const PriorInfo& prior)
         return false;
     const std::vector<Sample> samples = listSamples();
     const auto sheet = std::ranges::find_if(
-        samples, [&](const Sample& sample) { return std::ranges::count(sample.datasets, prior.dataset) > 0; });
+        samples, [&](const Sample& sample) { return std::ranges::contains(sample.datasets, prior.dataset); });
     const bool keeps = !m_source.picture.pixels.empty() && (!m_source.input.sheet || prior.dataset.empty());
     if (sheet == samples.end() && keeps)
         return false;
@@ -351,7 +351,7 @@ void AnalyseWorkspace::launch()
                         m_scale->value(),
                         static_cast<std::uint64_t>(m_seed->value()),
                         priors.front().family == PriorFamily::Generative,
-                        std::ranges::count(priors, PriorFamily::Structured, &PriorInfo::family) > 0,
+                        std::ranges::contains(priors, PriorFamily::Structured, &PriorInfo::family),
                         static_cast<int>(priors.size())};
     const Recipe recipe = waiting ? Recipe() : view().prepare(inputs);
     if (&view() == m_comparison)

@@ -46,7 +46,7 @@ PriorPicker::PriorPicker(PriorLibrary& library, QWidget* parent)
     connect(m_add, &QPushButton::clicked, this, [this] {
         std::vector<int> more = indices();
         int next = more.back();
-        for (std::size_t tried = 0; tried < mostPriors && std::ranges::count(more, next) > 0; ++tried)
+        for (std::size_t tried = 0; tried < mostPriors && std::ranges::contains(more, next); ++tried)
             next = (next + 1) % static_cast<int>(m_library.priors().size());
         more.push_back(next);
         change(more);

@@ -154,7 +154,7 @@ std::function<void(Workspace&)> FieldsWorkspace::storer() const
 {
     return [settings = panel().settings()](Workspace& workspace) {
         const std::string method = settings.options.prior.value_or(defaultModel(settings.use));
-        const bool baseline = std::ranges::count(baselinesFor(settings.use), method) > 0;
+        const bool baseline = std::ranges::contains(baselinesFor(settings.use), method);
         Json stored{{"use", nameOf(settings.use)},
                     {"sigma", fieldToJson(settings.sigma)},
                     {"lambda", fieldToJson(settings.options.lambda)},

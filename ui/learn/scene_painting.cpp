@@ -22,7 +22,7 @@ std::vector<Marks> legendOf(const Scene& scene)
     std::vector<Marks> legend;
     for (const Panel& panel : scene.panels)
         std::ranges::copy_if(panel.marks, std::back_inserter(legend), [&](const Marks& marks) {
-            return !marks.label.empty() && std::ranges::count(legend, marks.label, &Marks::label) == 0;
+            return !marks.label.empty() && !std::ranges::contains(legend, marks.label, &Marks::label);
         });
     return legend;
 }

@@ -36,7 +36,7 @@ void MuControl::display(const std::vector<PriorInfo>& priors, std::size_t chosen
     for (std::size_t index = 0; index < priors.size(); ++index) {
         const PriorInfo& prior = priors[index];
         const bool sibling = (prior.mu || index == m_plain) && shareData(prior, current)
-                             && std::ranges::count(prior.channels, channels) > 0;
+                             && std::ranges::contains(prior.channels, channels);
         if (sibling || index == chosen)
             m_stops.push_back(index);
     }

@@ -259,14 +259,14 @@ void RestoreWorkspace::adaptTo(const PriorInfo& prior, const Image& examples)
     }
     const std::vector<Sample> samples = listSamples();
     const auto sheet = std::ranges::find_if(
-        samples, [&](const Sample& sample) { return std::ranges::count(sample.datasets, prior.dataset) > 0; });
+        samples, [&](const Sample& sample) { return std::ranges::contains(sample.datasets, prior.dataset); });
     const Image& pixels = m_source.picture.pixels;
     if (sheet != samples.end() && QString::fromStdString(sheet->title) != m_source.name) {
         m_pictures->openSample(*sheet);
     } else if (sheet == samples.end() && !examples.empty()) {
         m_pictures->openSample(
             {"Held-out pictures", prior.dataset, [examples] { return Picture{examples}; }, {prior.dataset}});
-    } else if (!pixels.empty() && std::ranges::count(prior.channels, pixels.channels()) == 0) {
+    } else if (!pixels.empty() && !std::ranges::contains(prior.channels, pixels.channels())) {
         m_pictures->openSample(
             {m_source.name.toStdString(), m_source.input.credit,
              [pixels, channels = prior.channels.front()] { return Picture{withChannels(pixels, channels)}; }});

@@ -115,7 +115,7 @@ void JobQueue::remove(const JobPointer& job)
         return [] {};
     });
     std::erase(m_jobs, JobPointer(job));
-    m_held = m_held && std::ranges::count(m_jobs, JobState::Paused, &Job::state) > 0;
+    m_held = m_held && std::ranges::contains(m_jobs, JobState::Paused, &Job::state);
     emit changed();
     startNext();
 }

@@ -29,7 +29,7 @@ std::vector<std::string> otherOptions()
     std::vector<std::string> names;
     const Json all = optionsToJson(TrainOptions());
     for (const auto& entry : all.items()) {
-        if (std::ranges::count(mainOptions(), entry.key()) == 0)
+        if (!std::ranges::contains(mainOptions(), entry.key()))
             names.push_back(entry.key());
     }
     return names;

@@ -94,7 +94,7 @@ Experiment watchSteps(const PriorChoice& prior, const Image& clean, const Inputs
                       const std::stop_token& stop)
 {
     const std::vector<int> channels = describePrior(prior.name).channels;
-    const bool fits = std::ranges::count(channels, clean.channels()) > 0;
+    const bool fits = std::ranges::contains(channels, clean.channels());
     const double sigma = inputs.scale.value_or(defaultSigma(Task::Denoise));
     DamageOptions damage;
     damage.seed = inputs.seed;
