@@ -30,6 +30,11 @@ target_compile_options(priorscope_torch INTERFACE ${OpenMP_CXX_FLAGS})
 if(EXISTS ${TORCH_INSTALL_PREFIX}/conda-meta)
     target_link_libraries(priorscope_torch INTERFACE
         ${TORCH_INSTALL_PREFIX}/lib/libstdc++.so.6 ${TORCH_INSTALL_PREFIX}/lib/libgomp.so.1)
+    # OpenCV loads the system's BLAS, which may be the slow reference one. LibTorch would use that if it came first.
+    if(EXISTS ${TORCH_INSTALL_PREFIX}/lib/libopenblas.so.0)
+        target_link_libraries(priorscope_torch INTERFACE
+            -Wl,--push-state,--no-as-needed,${TORCH_INSTALL_PREFIX}/lib/libopenblas.so.0,--pop-state)
+    endif()
 else()
     target_link_libraries(priorscope_torch INTERFACE OpenMP::OpenMP_CXX)
 endif()

@@ -11,7 +11,7 @@ source "$here/../installer/dependencies.sh"
 install_packages xvfb xdotool imagemagick ffmpeg
 scratch=$(mktemp -d)
 mkfifo "$scratch/display"
-Xvfb -displayfd 3 -screen 0 $((1366 * scale))x$((768 * scale))x24 3>"$scratch/display" 2>/dev/null &
+Xvfb -noreset -displayfd 3 -screen 0 $((1366 * scale))x$((768 * scale))x24 3>"$scratch/display" 2>/dev/null &
 trap 'kill $(jobs -p); wait; rm -rf "$scratch"' EXIT
 DISPLAY=:$(head -n 1 "$scratch/display")
 export DISPLAY QT_SCALE_FACTOR=$scale XDG_CONFIG_HOME=$scratch/config XDG_DATA_HOME=$scratch/data
@@ -19,7 +19,7 @@ export DISPLAY QT_SCALE_FACTOR=$scale XDG_CONFIG_HOME=$scratch/config XDG_DATA_H
 mkdir -p "$folder" "$XDG_CONFIG_HOME/priorscope"
 printf '[General]\nappearance=%s\n' "$([[ $appearance == dark ]] && echo 2 || echo 1)" >"$XDG_CONFIG_HOME/priorscope/priorscope.conf"
 "$programs/priorscope" 2>/dev/null &
-window=$(xdotool search --sync --onlyvisible --name Priorscope)
+window=$(timeout 30 xdotool search --sync --onlyvisible --class priorscope)
 xdotool windowmove "$window" 0 0 windowsize "$window" 100% 100% windowfocus "$window"
 
 click() { xdotool mousemove $(($1 * scale)) $(($2 * scale)) click 1 sleep 0.4; }

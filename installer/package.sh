@@ -120,7 +120,7 @@ make_portable() {
     install -Dm644 -t "$tree/share/priorscope/fonts" "${fonts[@]}" "$here/fonts.conf"
     cp -rL /usr/share/X11/xkb "$tree/share/xkb"
 
-    mapfile -t libraries < <(ldd "$tree"/libexec/* "${plugins[@]}" | grep -oP '=> \K/(usr/)?lib/\S+' | sort -u |
+    mapfile -t libraries < <(ldd "$tree"/libexec/* "${plugins[@]}" | grep -oP '=> \K/\S+' | grep -vF "$tree/" | sort -u |
         grep -vE '/lib(c|m|dl|rt|pthread|resolv|util|mvec|anl)\.so')
     cp -nL "${libraries[@]}" "$tree/lib/priorscope" || true
     # Those with a search path of their own would not look beside themselves.

@@ -190,8 +190,9 @@ Report restoreWorkspace(const RestoreArguments& arguments, const CLI::App& comma
     const RestoredFile result = setup.run(arguments.compute, [&](double done) { progress.update(done, 1); }, stop);
     stagePages(arguments.output, result.pages).commit();
     noteLoss(progress, arguments.output, result);
-    const std::vector<Picture> reference =
-        setup.damage.simulate ? std::vector{Picture{setup.request().reference}} : std::vector<Picture>();
+    std::vector<Picture> reference;
+    if (setup.damage.simulate)
+        reference.push_back({setup.request().reference});
     return describeResult(arguments.output, result, reference, Path(setup.options.prior.name).filename().string());
 }
 

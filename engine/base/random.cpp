@@ -8,6 +8,8 @@
 #include <ATen/ops/randn.h>
 #include <ATen/ops/randperm.h>
 
+#include <ATen/ops/_standard_gamma.h>
+#include <ATen/ops/full.h>
 #include <array>
 #include <random>
 
@@ -45,6 +47,12 @@ at::Tensor Random::uniform(at::IntArrayRef size)
 at::Tensor Random::poisson(const at::Tensor& means)
 {
     return at::poisson(means, m_generator);
+}
+
+double Random::gamma(double shape)
+{
+    return at::_standard_gamma(at::full({}, shape, at::device(m_device).dtype(at::kDouble)), m_generator)
+        .item<double>();
 }
 
 std::int64_t Random::below(std::int64_t count)

@@ -15,6 +15,8 @@ public:
     at::Tensor normal(at::IntArrayRef size);
     at::Tensor uniform(at::IntArrayRef size);
     at::Tensor poisson(const at::Tensor& means);
+    /// With the scale 1.
+    double gamma(double shape);
     /// A whole number from 0 to `count` - 1.
     std::int64_t below(std::int64_t count);
     /// Each of those numbers once.

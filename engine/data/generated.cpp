@@ -1,4 +1,5 @@
 #include "engine/data/generated.h"
+#include "engine/base/unit_random.h"
 
 #include <algorithm>
 #include <array>
@@ -18,7 +19,7 @@ class Canvas {
 public:
     explicit Canvas(std::size_t seed) : m_random(seed), m_values(pictureShape.values()) {}
 
-    float between(float low, float high) { return std::lerp(low, high, std::generate_canonical<float, 24>(m_random)); }
+    float between(float low, float high) { return std::lerp(low, high, unitRandom<float>(m_random)); }
 
     Point pointWithin(float margin)
     {

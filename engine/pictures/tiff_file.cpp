@@ -16,6 +16,18 @@ using TiffHandle = std::unique_ptr<TIFF, void (*)(TIFF*)>;
 constexpr std::uint32_t imageJCountsTag = 50'838;
 constexpr std::uint32_t imageJDataTag = 50'839;
 
+TiffHandle openTiff(const Path& path, const char* mode)
+{
+    // libtiff would print both kinds of message on standard error.
+    static std::once_flag once;
+    std::call_once(once, [] {
+        TIFFSetWarningHandler(nullptr);
+        TIFFSetErrorHandler(
+            [](const char* /*part*/, const char* text, va_list values) { vips_verror("tiff", text, values); });
+    });
+    return {TIFFOpen(path.c_str(), mode), TIFFClose};
+}
+
 template <class Value> Value tiffField(TIFF* file, std::uint32_t tag)
 {
     Value value{};
@@ -172,7 +184,7 @@ std::vector<TiffTags> readTiffTags(const Path& path)
 {
     if (const std::string start = readFileStart(path, 2); start != "II" && start != "MM")
         return {};
-    const TiffHandle file(TIFFOpen(path.c_str(), "rm"), TIFFClose);
+    const TiffHandle file = openTiff(path, "rm");
     if (!file)
         throw vips::VError();
     std::vector pages{tagsOfPage(file.get())};
@@ -191,7 +203,7 @@ vips::VImage readBareTiff(const Path& path, int page)
         {{SAMPLEFORMAT_UINT, 32}, VIPS_FORMAT_UINT},    {{SAMPLEFORMAT_INT, 16}, VIPS_FORMAT_SHORT},
         {{SAMPLEFORMAT_INT, 32}, VIPS_FORMAT_INT},      {{SAMPLEFORMAT_IEEEFP, 32}, VIPS_FORMAT_FLOAT},
         {{SAMPLEFORMAT_IEEEFP, 64}, VIPS_FORMAT_DOUBLE}};
-    const TiffHandle file(TIFFOpen(path.c_str(), "rm"), TIFFClose);
+    const TiffHandle file = openTiff(path, "rm");
     if (!file || TIFFSetDirectory(file.get(), static_cast<tdir_t>(page)) == 0)
         throw vips::VError();
     const TiffTags tags = tagsOfPage(file.get());
@@ -219,7 +231,7 @@ void writeTiff(const Path& path, const std::vector<TiffPage>& pages)
     // ImageJ's own tags are in their file's byte order.
     const std::string mode =
         std::string(pages.front().tags.bigEndian ? "wb" : "wl") + (bytes > classicLimit ? "8" : "");
-    const TiffHandle file(TIFFOpen(path.c_str(), mode.c_str()), TIFFClose);
+    const TiffHandle file = openTiff(path, mode.c_str());
     for (const TiffPage& page : pages) {
         if (file) {
             describeSamples(file.get(), page);

@@ -1,6 +1,7 @@
 #include "engine/restore/blur_kernels.h"
 
 #include "engine/base/tensor_image.h"
+#include "engine/base/unit_random.h"
 #include "engine/restore/observation.h"
 
 #include <ATen/ops/arange.h>
@@ -24,7 +25,7 @@ std::vector<Point> shakePath(double radius, std::uint64_t seed)
     constexpr int samples = 400;
     constexpr int harmonics = 5;
     std::mt19937_64 random(seed);
-    const auto draw = [&] { return (2 * std::generate_canonical<double, 32>(random)) - 1; };
+    const auto draw = [&] { return (2 * unitRandom<double>(random)) - 1; };
     std::vector<Point> path(samples);
     for (int harmonic = 1; harmonic <= harmonics; ++harmonic) {
         const Point amplitude{draw(), draw()};

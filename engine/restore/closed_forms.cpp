@@ -9,8 +9,6 @@
 #include <ATen/ops/ones_like.h>
 #include <ATen/ops/view_as_complex.h>
 
-#include <random>
-
 namespace priorscope {
 namespace {
 
@@ -42,10 +40,9 @@ ClosedForm sampleWiener(const at::Tensor& observed, const at::Tensor& blur, cons
         copies.select(1, -1).fill_(1);
     const auto count = static_cast<double>(observed.size(1) * observed.size(2) * width);
     Random random(0, 0, observed.device());
-    std::mt19937_64 scalars(0); // NOLINT(bugprone-random-generator-seed): a restoration is repeatable
     const auto drawPrecision = [&](double freedom, const at::Tensor& power) {
         const double squares = std::max(power.mul(copies).sum(at::kDouble).item<double>(), 1e-12);
-        return std::gamma_distribution<double>(std::max(freedom, 1.0) / 2, 2 / squares)(scalars);
+        return random.gamma(std::max(freedom, 1.0) / 2) * 2 / squares;
     };
 
     const at::Tensor power = blur.abs().square();

@@ -31,22 +31,47 @@ struct Patches {
             throw Error("The mask leaves no part whole in which to estimate the noise. Give the noise level, sigma.");
     }
 
-    void keep(const at::Tensor& wanted) { values = values.index_select(0, wanted.nonzero().flatten()); }
-
-    /// As in a border, a caption or a burnt highlight.
-    [[nodiscard]] at::Tensor valuesInFlatLines() const
+    void keep(const at::Tensor& wanted)
     {
-        const auto along = [&](std::int64_t axis) {
-            return values.amin(axis).eq(values.amax(axis)).sum({1, 2}).mul(values.size(axis));
+        if (!wanted.all().item<bool>())
+            values = values.index_select(0, wanted.nonzero().flatten());
+    }
+
+    /// For each patch, its values in flat rows and columns, as in a border, a caption or a burnt highlight, and those
+    /// that are black or white. LibTorch's reductions are slow along such short axes.
+    [[nodiscard]] std::pair<at::Tensor, at::Tensor> flatAndClipped() const
+    {
+        const at::Tensor dense = values.contiguous();
+        const at::Tensor counts = at::zeros({2, dense.size(0)}, at::kLong);
+        auto count = counts.accessor<std::int64_t, 2>();
+        const auto flatValues = [](const float* line, std::int64_t length, std::int64_t step) -> std::int64_t {
+            for (std::int64_t i = 1; i < length; ++i) {
+                if (line[i * step] != *line)
+                    return 0;
+            }
+            return length;
         };
-        return along(2).add(along(3));
+        const std::int64_t channels = dense.size(1);
+        const std::int64_t rows = dense.size(2);
+        const std::int64_t columns = dense.size(3);
+        const float* plane = dense.data_ptr<float>();
+        for (std::int64_t i = 0, planes = dense.size(0) * channels; i < planes; ++i, plane += rows * columns) {
+            for (std::int64_t row = 0; row < rows; ++row)
+                count[0][i / channels] += flatValues(plane + (row * columns), columns, 1);
+            for (std::int64_t column = 0; column < columns; ++column)
+                count[0][i / channels] += flatValues(plane + column, rows, columns);
+            count[1][i / channels] +=
+                std::count_if(plane, plane + (rows * columns), [](float x) { return x == 0 || x == 1; });
+        }
+        return {counts[0], counts[1]};
     }
 
     /// Clipping hides noise, and so does a flat area.
     void keepVisibleNoise()
     {
         constexpr std::int64_t keepOneIn = 10;
-        const at::Tensor hidden = values.eq(0).logical_or(values.eq(1)).sum({1, 2, 3}).add(valuesInFlatLines());
+        const auto [flat, clipped] = flatAndClipped();
+        const at::Tensor hidden = flat.add(clipped);
         keep(hidden.le(std::get<0>(hidden.kthvalue((values.size(0) / keepOneIn) + 1))));
     }
 
@@ -93,7 +118,7 @@ std::vector<Tone> noiseByBrightness(const Image& image)
 {
     constexpr std::int64_t leastPatchesInTone = 40;
     Patches patches(image, 8, 60'000, false);
-    if (const at::Tensor lively = patches.valuesInFlatLines().lt(patches.values[0].numel() / 2);
+    if (const at::Tensor lively = patches.flatAndClipped().first.lt(patches.values[0].numel() / 2);
         lively.any().item<bool>())
         patches.keep(lively);
     const auto [low, high] = patches.powerBelowAndIn();

@@ -1,4 +1,5 @@
 #include "engine/restore/test_scene.h"
+#include "engine/base/unit_random.h"
 
 #include <algorithm>
 #include <cmath>
@@ -41,7 +42,7 @@ public:
     Image finish() { return {m_shape, std::move(m_values)}; }
 
 private:
-    float between(float low, float high) { return std::lerp(low, high, std::generate_canonical<float, 24>(m_random)); }
+    float between(float low, float high) { return std::lerp(low, high, unitRandom<float>(m_random)); }
 
     void blend(int y, int x, float cover, float shade, const std::vector<float>& tint)
     {

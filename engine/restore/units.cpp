@@ -52,7 +52,7 @@ ValueRange naturalRange(const std::vector<Image>& pictures, const Image& mask)
     const ValueRange all = extremes.value_or(ValueRange());
     const ValueRange scene = scenes.value_or(ValueRange());
     const bool beyond = scene.low < -overshoot || scene.high > 1 + overshoot;
-    const bool dim = all.span() < dimmest && !eightBits;
+    const bool dim = all.span() < dimmest && (!eightBits || all.span() * greyLevels < 0.5);
     if ((!beyond && !dim) || !std::isfinite(all.span()) || all.span() <= 0)
         return {};
 

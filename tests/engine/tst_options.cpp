@@ -1,5 +1,6 @@
 #include "engine/base/compute.h"
 #include "engine/base/options_json.h"
+#include "engine/base/unit_random.h"
 #include "engine/restore/degrade.h"
 #include "engine/restore/restore_options.h"
 #include "engine/train/train_options.h"
@@ -9,6 +10,16 @@
 
 namespace priorscope::test {
 namespace {
+
+TEST(Options, ASeedMeansTheSameWithEveryLibrary)
+{
+    std::mt19937_64 bits; // NOLINT(bugprone-random-generator-seed): the standard gives its 10,000th number
+    bits.discard(9999);
+    std::mt19937_64 same = bits;
+    const double expected = std::ldexp(9'981'545'732'273'789'042.0, -64);
+    EXPECT_EQ(unitRandom<double>(bits), expected);
+    EXPECT_EQ(unitRandom<float>(same), static_cast<float>(expected));
+}
 
 TEST(Options, DefaultsAreValid)
 {

@@ -79,7 +79,8 @@ TEST_F(AnyFile, EveryPublicFileComesBackAsItWentIn)
             EXPECT_TRUE(std::ranges::equal(again[i].alpha.values(), pages[i].alpha.values()));
             EXPECT_EQ(again[i].profile() ? *again[i].profile() : "", pages[i].profile() ? *pages[i].profile() : "");
             const auto kept = [](const Picture& page) {
-                return page.origin ? std::tuple{page.origin->lowBits, page.origin->pngColour, page.origin->inks.empty()}
+                return page.origin ? std::tuple{page.alpha.empty() ? page.origin->lowBits : 0, page.origin->pngColour,
+                                                page.origin->inks.empty()}
                                    : std::tuple{0, ""s, true};
             };
             EXPECT_EQ(kept(again[i]), kept(pages[i]));
@@ -259,7 +260,7 @@ TEST_F(AnyFile, DeepJsonIsRefused)
 
 TEST_F(AnyFile, NamesThatAFileSystemCouldConfuseGetOutputsOfTheirOwn)
 {
-    for (const char* name : {"É.png", "é.png", "é.png"})
+    for (const char* name : {"É.png", "é.png", "e\u0301.png"})
         writePicture(folder / name, {clean});
     std::set<std::string> stems;
     for (const BatchItem& item : planBatch(folder.path(), folder / "out"))

@@ -186,12 +186,12 @@ TEST(Transparency, IsFilledInAndThenGone)
 TEST(Batch, NeverGivesTwoInputsOneName)
 {
     const TemporaryFolder folder;
-    for (const char* name : {"a.bmp", "a.bmp.png", "A.PNG", "a.png"})
+    for (const char* name : {"a.jxl", "a.jxl.png", "A.PNG", "a.png"})
         writeFileAtomically(folder / name, "");
     std::vector<std::string> names;
     for (const BatchItem& item : planBatch(folder.path(), folder / "out"))
         names.push_back(item.output.filename());
-    EXPECT_EQ(names, (std::vector<std::string>{"A.PNG", "a.bmp-2.png", "a.bmp.png", "a-2.png"}));
+    EXPECT_EQ(names, (std::vector<std::string>{"A.PNG", "a.jxl-2.png", "a.jxl.png", "a-2.png"}));
     EXPECT_ERROR(planBatch(folder.path(), folder / "."), "would replace the originals");
 }
 

@@ -57,7 +57,9 @@ TEST_F(SavedWorkspace, GivesTheSameResultWithoutItsFiles)
 
 TEST_F(SavedWorkspace, KeepsSimulatedDamageAndAPictureThatHasNoFile)
 {
-    setup = {Input::of({makeTestScene({3, 24, 24})}, "Pasted"), {true, {{}, Task::Inpaint}, {.probability = {}, .seed = 7}}, {{"tv"}}};
+    setup = {Input::of({makeTestScene({3, 24, 24})}, "Pasted"),
+             {true, {{}, Task::Inpaint}, {.probability = {}, .seed = 7}},
+             {{"tv"}}};
     save();
     EXPECT_EQ(psnr(reopened(saved), resultOf(setup)), 100);
 }
@@ -104,7 +106,11 @@ TEST_F(SavedWorkspace, ItsCommandGivesTheSameResult)
             fmt::format("cd {} && PATH={} && {} >/dev/null", shellWord(folder.path().string()),
                         shellWord(Path(PRIORSCOPE_CLI).parent_path().string()), setup.command(elsewhere.path()));
         ASSERT_EQ(std::system(line.c_str()), 0) << line; // NOLINT(concurrency-mt-unsafe,bugprone-command-processor)
-        EXPECT_GT(psnr(readPicture(folder / "-a $(touch x) 'b' é-restored.png").pixels, resultOf(setup)), 55);
+        writePicture(elsewhere / "expected.png", {resultOf(setup)});
+        EXPECT_GT(psnr(readPicture(folder / "-a $(touch x) 'b' é-restored.png").pixels,
+                       readPicture(elsewhere / "expected.png").pixels),
+                  55)
+            << line;
         EXPECT_EQ(folder.names().size(), 3);
     }
 }

@@ -85,7 +85,7 @@ private slots:
     void sweepsMuAndOffersThePriorsInRestore()
     {
         describeSmallJob(10);
-        press("sweep");
+        press("sweepMu");
         QCOMPARE(queue().jobs().size(), 4U);
         QCOMPARE(job(1).state, JobState::Queued);
         AWAIT(job(3).state == JobState::Finished);

@@ -599,8 +599,9 @@ private slots:
 
     void keepsItsMemoryLevelOver200Restorations()
     {
-        writePicture(m_folder / "noisy.png", {degrade({makeTestScene({3, 120, 160})}, {}).image});
+        writePicture(m_folder / "noisy.png", {degrade({makeTestScene({3, 48, 64})}, {}).image});
         workspace().usePrior(describePrior("natural-fast"), {});
+        choose("pace", find<QComboBox>("pace")->count() - 1);
         const auto inUse = [] { return static_cast<double>(mallinfo2().uordblks + mallinfo2().hblkhd) / 1e6; };
         double settled = 0;
         for (int run = 0; run < 200; ++run) {
@@ -611,7 +612,7 @@ private slots:
             settled = run == 19 ? inUse() : settled;
         }
         qInfo("Megabytes in use after 20 and 200: %.1f, %.1f", settled, inUse());
-        QVERIFY(inUse() < settled + 8); // one picture's layers take 1, so keeping any of them would add 40 or more
+        QVERIFY(inUse() < settled + 4); // keeping even one layer of each picture would add 6
     }
 
     void explainsEveryControl()

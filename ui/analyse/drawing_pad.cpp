@@ -21,6 +21,7 @@ DrawingPad::DrawingPad(QWidget* parent) : QWidget(parent)
     setFixedHeight(padSide);
     setCursor(Qt::CrossCursor);
     auto* clear = new QPushButton(tr("Clear"));
+    clear->setToolTip(tr("Wipes out the drawing"));
     clear->setCursor(Qt::ArrowCursor);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins(padSide + 8, 0, 0, 0);

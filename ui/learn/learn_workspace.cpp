@@ -197,8 +197,6 @@ void LearnWorkspace::showPage(int number)
     m_list->setCurrentItem(m_list->topLevelItem(static_cast<int>(index))->child(static_cast<int>(place)));
     m_previous->setEnabled(number > 0);
     m_next->setEnabled(number + 1 < std::ssize(m_pages));
-    m_open->setEnabled(page().experiment->carryOn || page().destination != Destination::Restore
-                       || !page().workspace.empty());
     m_settings = page().settings;
     m_drawn.clear();
     m_text->display(page());

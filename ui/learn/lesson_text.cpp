@@ -71,7 +71,7 @@ QString LessonText::withFormulas(const std::string& text)
         const TypesetFormula set = typeset(formula, size * fit, display);
         markdown +=
             QString(display ? "\n\n![formula](formula:%1)\n\n" : "![formula](formula:%1)").arg(m_formulas.size());
-        m_formulas.emplace_back(pictureOf(set, display ? (set.ascent - set.descent) / 2 : fontMetrics().xHeight() / 4.0,
+        m_formulas.emplace_back(pictureOf(set, display ? (set.ascent - set.descent) / 2 : fontMetrics().xHeight() / 2.0,
                                           devicePixelRatioF()),
                                 display);
     }
@@ -94,7 +94,9 @@ void LessonText::compose()
         QTextBlockFormat format = block.blockFormat();
         format.setTopMargin(0);
         format.setBottomMargin(0.55 * fontMetrics().height());
-        format.setLineHeight(1.2 * fontMetrics().height(), QTextBlockFormat::MinimumHeight);
+        // Fixed, so that a formula in a line does not push the next line away.
+        format.setLineHeight(1.3 * fontMetrics().height(), format.headingLevel() > 0 ? QTextBlockFormat::MinimumHeight
+                                                                                     : QTextBlockFormat::FixedHeight);
         if (format.hasProperty(QTextFormat::BlockQuoteLevel)) {
             format.setLeftMargin(0);
             format.setRightMargin(0);
@@ -104,8 +106,10 @@ void LessonText::compose()
             if (QTextImageFormat picture = piece.fragment().charFormat().toImageFormat(); picture.isValid()) {
                 picture.setVerticalAlignment(QTextCharFormat::AlignMiddle);
                 pictures.emplace_back(piece.fragment().position(), picture);
-                if (m_formulas.value(QUrl(picture.name()).path().toInt()).second)
+                if (m_formulas.value(QUrl(picture.name()).path().toInt()).second) {
                     format.setAlignment(Qt::AlignHCenter);
+                    format.setLineHeight(0, QTextBlockFormat::SingleHeight);
+                }
             }
         }
         QTextCursor(block).setBlockFormat(format);

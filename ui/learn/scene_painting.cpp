@@ -111,7 +111,8 @@ void paintPanel(QPainter& painter, const Panel& panel, const QRectF& place, cons
 void paintLink(QPainter& painter, const QRectF& from, const QRectF& to)
 {
     QLineF line(from.center(), to.center());
-    const double inside = (from.width() / 2 + 3) / std::max(std::abs(line.dx()), std::abs(line.dy()));
+    const double inside =
+        1 / std::max(std::abs(line.dx()) / (from.width() / 2 + 3), std::abs(line.dy()) / (from.height() / 2 + 3));
     paintArrow(painter, {line.pointAt(inside), line.pointAt(1 - inside)}, 7);
 }
 
@@ -183,12 +184,13 @@ void paintScene(QPainter& painter, const Scene& scene, const QRectF& area, const
     const QFontMetricsF metrics(painter.font());
     const double line = 1.35 * metrics.height();
     const std::vector<QRectF> places = placePanels(scene, area, metrics);
+    const QMarginsF titled(0, line, 0, 0); // an arrow stays out of the titles
     painter.setRenderHint(QPainter::Antialiasing);
     for (auto place = places.begin(); const Panel& panel : scene.panels) {
         paintPanel(painter, panel, *place, colours);
         painter.setPen(QPen(colours.muted, 1.5));
         for (const int source : panel.sources)
-            paintLink(painter, places.at(static_cast<std::size_t>(source)), *place);
+            paintLink(painter, places.at(static_cast<std::size_t>(source)) + titled, *place + titled);
 
         // A long title gets smaller type before it loses letters.
         const double room = places.size() == 1 ? area.width() : place->width() + 8;

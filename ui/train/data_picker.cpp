@@ -23,6 +23,9 @@ DataPicker::DataPicker(QWidget* parent) : QWidget(parent), m_box(comboBox("data"
     }
     m_box->addItems({tr("A folder of pictures…"), tr("An IDX file…")});
     m_get->setObjectName("getDataset");
+    m_get->setAccessibleName(tr("Get the dataset"));
+    m_get->setToolTip(tr("Downloads the dataset into your own folder"));
+    m_box->setToolTip(tr("The pictures to learn from"));
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(0, 0, 0, 0);
     column->addWidget(labelled(tr("Data"), m_box, trainLabelWidth(*this)));

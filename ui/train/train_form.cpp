@@ -58,10 +58,14 @@ TrainForm::TrainForm(QWidget* parent)
         m_preset->addItem(QString::fromStdString(preset.title));
     m_preset->setPlaceholderText(tr("Your own settings"));
     m_parent->setToolTip(helpText(optionInfo<TrainOptions>("from")));
+    m_preset->setAccessibleName(tr("Preset"));
+    m_preset->setToolTip(tr("Fills the form with settings that are known to work"));
+    m_device->setToolTip(tr("The hardware that trains"));
+    m_start->setToolTip(tr("Queues a job, which runs in the background"));
     m_estimate->setObjectName("estimate");
     m_start->setObjectName("startTraining");
     m_start->setProperty("role", "primary");
-    m_sweep->setObjectName("sweep");
+    m_sweep->setObjectName("sweepMu");
     m_sweep->setToolTip(tr("Queues four jobs, with μ = 0, 0.01, 0.1 and 1"));
     buildLayout();
 
@@ -98,6 +102,7 @@ void TrainForm::buildLayout()
 
     auto* more = new QWidget;
     auto* reveal = new QCheckBox(tr("Show every setting"));
+    reveal->setToolTip(tr("Everything that a recipe can hold"));
     auto* moreColumn = new QVBoxLayout(more);
     moreColumn->setContentsMargins(14, 10, 14, 11);
     moreColumn->addWidget(reveal);

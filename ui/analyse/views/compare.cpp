@@ -85,6 +85,7 @@ public:
                false}),
           m_magnification(new NumberSlider(tr("Magnification"), {2, 64, true}, "×"))
     {
+        m_magnification->setToolTip(tr("How much the detail is enlarged"));
         m_magnification->setObjectName("magnification");
         m_magnification->setValue(5);
         add(m_magnification);

@@ -122,6 +122,7 @@ public:
           m_ink(new Segments({tr("White"), tr("Black"), tr("Noise")})),
           m_width(new NumberSlider(tr("Brush, in pixels"), {1, 16, false, 1}))
     {
+        m_ink->setToolTip(tr("What you paint with"));
         m_width->setToolTip(tr("The width of what you paint on the picture"));
         QPushButton* reset = button({}, tr("Remove the paint"), tr("Goes back to the picture as it was"));
         m_width->setValue(2.5);
