@@ -44,6 +44,7 @@ END
 }
 
 # From the sources that this machine's apt has.
+# shellcheck disable=SC2016
 sources=$(apt-get indextargets --format 'deb $(REPO_URI) $(RELEASE) main' 'Identifier: Packages' 'Codename: bookworm' | sort -u)
 mmdebstrap --quiet --variant=apt --aptopt=<(cat /etc/apt/apt.conf.d/*prox* 2>/dev/null || true) bookworm "$scratch/root" "$sources"
 cp -a "$scratch/root" "$scratch/bare"

@@ -188,7 +188,7 @@ WorkspaceFiles::Contents MainWindow::contents()
             m_workspace->controller().makeRepeatable();
         return [shown = page(), setup = m_workspace->setup(), analysis = m_analysis->storer(),
                 fields = m_fields->storer()](Workspace& workspace) {
-            workspace.setSection("window", {{"page", priorscope::nameOf(shown)}});
+            workspace.setSection("window", {{"page", nameOf(shown)}});
             if (setup)
                 setup->storeIn(workspace);
             analysis(workspace);

@@ -95,7 +95,7 @@ void requireWritable(const Path& path)
 StagedFile::StagedFile(const Path& destination, std::string_view bytes)
     : StagedFile(destination, [&](const Path& temporary) {
           std::ofstream file(temporary, std::ios::binary);
-          file.write(bytes.data(), std::ssize(bytes));
+          file << bytes;
           file.close();
           if (!file)
               throw writingFailed(destination);

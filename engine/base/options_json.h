@@ -1,13 +1,9 @@
 #pragma once
 
-#include "engine/base/options.h"
 #include "engine/base/json.h"
-
-
+#include "engine/base/options.h"
 
 namespace priorscope {
-
-
 
 template <class T> Json fieldToJson(const T& field)
 {

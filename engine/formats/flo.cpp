@@ -29,7 +29,7 @@ Image readFlo(const Path& path)
     if (header.tag != floTag)
         throw Error("{} is not a .flo file: it does not start with PIEH. Use Middlebury's format.", path.string());
     requireWithinLimit({2, std::max(header.height, 0), std::max(header.width, 0)}, path.string());
-    const std::string bytes = readFile(path, 8 * mostPixelsInPage + sizeof header);
+    const std::string bytes = readFile(path, (8 * mostPixelsInPage) + sizeof header);
     const std::string_view body = std::string_view(bytes).substr(std::min(sizeof header, bytes.size()));
     const double expected = 2.0 * sizeof(float) * header.width * header.height;
     if (header.width < 1 || header.height < 1 || static_cast<double>(body.size()) != expected)

@@ -113,21 +113,33 @@ Netpbm readNetpbm(const Path& path)
     return {{shape, std::move(values)}, white};
 }
 
-std::string encodeNetpbm(const Netpbm& picture)
+namespace {
+
+std::string encodeBitmap(const Image& image)
 {
-    const auto& [image, white] = picture;
-    const bool bitmap = white == 1 && image.channels() == 1;
-    std::string bytes =
-        bitmap ? fmt::format("P4\n{} {}\n", image.width(), image.height())
-               : fmt::format("P{}\n{} {}\n{}\n", image.channels() == 1 ? 5 : 6, image.width(), image.height(), white);
+    std::string bytes = fmt::format("P4\n{} {}\n", image.width(), image.height());
     for (int y = 0; y < image.height(); ++y) {
-        for (int x = 0; x < image.width() && bitmap; x += 8) {
+        for (int x = 0; x < image.width(); x += 8) {
             unsigned bits = 0;
             for (int bit = x; bit < x + 8; ++bit)
                 bits = (bits * 2) + (bit < image.width() && image.at(0, y, bit) < 0.5F ? 1 : 0);
             bytes += static_cast<char>(bits);
         }
-        for (int x = 0; x < image.width() && !bitmap; ++x) {
+    }
+    return bytes;
+}
+
+} // namespace
+
+std::string encodeNetpbm(const Netpbm& picture)
+{
+    const auto& [image, white] = picture;
+    if (white == 1 && image.channels() == 1)
+        return encodeBitmap(image);
+    std::string bytes =
+        fmt::format("P{}\n{} {}\n{}\n", image.channels() == 1 ? 5 : 6, image.width(), image.height(), white);
+    for (int y = 0; y < image.height(); ++y) {
+        for (int x = 0; x < image.width(); ++x) {
             for (int channel = 0; channel < image.channels(); ++channel) {
                 const long value =
                     std::lrint(std::clamp(image.at(channel, y, x), 0.0F, 1.0F) * static_cast<float>(white));

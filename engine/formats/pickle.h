@@ -2,7 +2,6 @@
 
 #include "engine/base/json.h"
 
-
 #include <string_view>
 
 namespace priorscope {

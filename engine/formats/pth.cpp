@@ -117,7 +117,8 @@ TensorFile decodePth(const Path& path, std::string_view bytes)
     std::size_t copied = 0;
     for (const auto& [name, arguments] : contents.tensors) {
         const std::string& storage = storages[arguments->at(0).at(2).get<std::string>()];
-        if ((copied += storage.size()) > mostPriorBytes)
+        copied += storage.size();
+        if (copied > mostPriorBytes)
             throw Error("its tensors are over the limit of {} MB", mostPriorBytes / 1'000'000);
         file.tensors[name] = rebuild(*arguments, storage);
     }

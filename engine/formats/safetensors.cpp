@@ -1,8 +1,8 @@
 #include "engine/formats/safetensors.h"
 
 #include "engine/base/error.h"
-#include "engine/formats/text.h"
 #include "engine/base/json.h"
+#include "engine/formats/text.h"
 
 #include <ATen/ops/empty.h>
 

@@ -40,8 +40,8 @@ std::string readText(const Path& path, std::size_t mostBytes)
 void requireModestJson(std::string_view text, std::size_t mostKeys)
 {
     // The library's parser is safe at any depth, but copying and printing its result are recursive.
-    using Value = SortedJson;
-    struct Counter : nlohmann::detail::json_sax_acceptor<Value> {
+
+    struct Counter : nlohmann::detail::json_sax_acceptor<SortedJson> {
         // NOLINTBEGIN(readability-identifier-naming, bugprone-derived-method-shadowing-base-method): the library's
         // names
         bool start_object(std::size_t /*size*/) { return ++depth <= deepestNesting; }
@@ -54,7 +54,7 @@ void requireModestJson(std::string_view text, std::size_t mostKeys)
         int depth = 0;
         std::size_t keys = 0;
     } counter;
-    Value::sax_parse(text, &counter, Value::input_format_t::json, true, true);
+    SortedJson::sax_parse(text, &counter, SortedJson::input_format_t::json, true, true);
     if (counter.depth > deepestNesting)
         throw Error("it is nested more than {} deep", deepestNesting);
     if (counter.keys > mostKeys)

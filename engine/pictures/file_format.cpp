@@ -122,7 +122,7 @@ std::string lossOnSaving(const Path& path, const Picture& picture)
         losses.emplace_back("transparency");
     if (format.channels == 1 && picture.pixels.channels() > 1)
         losses.emplace_back("colour");
-    if (format.extension == ".pbm" && !(picture.origin && picture.origin->lowBits == 1))
+    if (format.extension == ".pbm" && (!picture.origin || picture.origin->lowBits != 1))
         losses.emplace_back("greys");
     if (format.extension == ".gif")
         losses.emplace_back("more than 256 colours");

@@ -21,7 +21,7 @@ std::string_view valueAfter(std::string_view text, const std::string& label, std
 double numberIn(std::string_view text)
 {
     double value = 0;
-    std::from_chars(text.data(), std::to_address(text.end()), value);
+    std::from_chars(text.data(), text.data() + text.size(), value);
     return value > 0 && value < 1e9 ? value : 0;
 }
 

@@ -16,7 +16,7 @@ std::vector<at::Tensor> bandsOf(const at::Tensor& coefficients)
 {
     const auto side = static_cast<std::uint64_t>(std::min(coefficients.size(2), coefficients.size(3)));
     std::vector<at::Tensor> bands{coefficients};
-    for (int level = std::max(static_cast<int>(std::bit_width(side)) - 4, 1); level > 0; --level) {
+    for (int level = std::max(std::bit_width(side) - 4, 1); level > 0; --level) {
         const at::Tensor band = bands.back();
         bands.push_back(band.slice(2, 0, (band.size(2) + 1) / 2).slice(3, 0, (band.size(3) + 1) / 2));
     }

@@ -17,37 +17,37 @@
 namespace priorscope {
 namespace {
 
-using Point = Stroke::value_type;
+using PathPoint = Stroke::value_type;
 
 /// A sum of a few harmonics, centred on its mean and scaled to reach `radius`.
-std::vector<Point> shakePath(double radius, std::uint64_t seed)
+std::vector<PathPoint> shakePath(double radius, std::uint64_t seed)
 {
     constexpr int samples = 400;
     constexpr int harmonics = 5;
     std::mt19937_64 random(seed);
     const auto draw = [&] { return (2 * unitRandom<double>(random)) - 1; };
-    std::vector<Point> path(samples);
+    std::vector<PathPoint> path(samples);
     for (int harmonic = 1; harmonic <= harmonics; ++harmonic) {
-        const Point amplitude{draw(), draw()};
-        for (int sample = 0; Point& point : path)
+        const PathPoint amplitude{draw(), draw()};
+        for (int sample = 0; PathPoint& point : path)
             point += amplitude * std::cos(std::numbers::pi * harmonic * sample++ / samples) / std::pow(harmonic, 1.3);
     }
-    const Point centre = std::accumulate(path.begin(), path.end(), Point()) / static_cast<double>(samples);
+    const PathPoint centre = std::accumulate(path.begin(), path.end(), PathPoint()) / static_cast<double>(samples);
     double reach = 0;
-    for (const Point& point : path)
+    for (const PathPoint& point : path)
         reach = std::max({reach, std::abs((point - centre).real()), std::abs((point - centre).imag())});
-    for (Point& point : path)
+    for (PathPoint& point : path)
         point = (point - centre) * radius / reach;
     return path;
 }
 
 /// Points at even, short distances along a stroke.
-std::vector<Point> pathAlong(const Stroke& stroke)
+std::vector<PathPoint> pathAlong(const Stroke& stroke)
 {
     constexpr double pointsPerPixel = 16;
-    std::vector<Point> path(stroke.begin(), stroke.begin() + (stroke.empty() ? 0 : 1));
+    std::vector<PathPoint> path(stroke.begin(), stroke.begin() + (stroke.empty() ? 0 : 1));
     for (std::size_t corner = 1; corner < stroke.size(); ++corner) {
-        const Point step = stroke[corner] - stroke[corner - 1];
+        const PathPoint step = stroke[corner] - stroke[corner - 1];
         const double count = std::ceil(std::abs(step) * pointsPerPixel);
         for (int index = 1; index <= count; ++index)
             path.push_back(stroke[corner - 1] + (step * (index / count)));
@@ -60,18 +60,18 @@ Image drawn(const Shape& shape, const auto& weightAt)
     std::vector<float> values;
     for (int y = -(shape.height / 2); y < shape.height - (shape.height / 2); ++y) {
         for (int x = -(shape.width / 2); x < shape.width - (shape.width / 2); ++x)
-            values.push_back(static_cast<float>(weightAt(Point(x, y))));
+            values.push_back(static_cast<float>(weightAt(PathPoint(x, y))));
     }
     return {shape, std::move(values)};
 }
 
 /// The light that a point leaves on each pixel as it moves along `path`.
-Image exposure(const Shape& shape, const std::vector<Point>& path)
+Image exposure(const Shape& shape, const std::vector<PathPoint>& path)
 {
     const auto tent = [](double distance) { return std::max(0.0, 1 - std::abs(distance)); };
-    return drawn(shape, [&](Point offset) {
+    return drawn(shape, [&](PathPoint offset) {
         double light = 0;
-        for (const Point& point : path)
+        for (const PathPoint& point : path)
             light += tent((point - offset).real()) * tent((point - offset).imag());
         return light;
     });
@@ -93,11 +93,12 @@ Image makeKernel(BlurShape shape, double size, std::uint64_t seed, double angle)
     const int radius = static_cast<int>(std::ceil(halfSize - 0.5));
     const Shape square{1, (2 * radius) + 1, (2 * radius) + 1};
     if (shape == BlurShape::Gaussian) // three deviations to the edge
-        return normalisedKernel(drawn(square, [&](Point at) { return std::exp(-std::norm(at * 3.0 / halfSize) / 2); }));
+        return normalisedKernel(
+            drawn(square, [&](PathPoint at) { return std::exp(-std::norm(at * 3.0 / halfSize) / 2); }));
     if (shape == BlurShape::Disc)
         return normalisedKernel(
-            drawn(square, [&](Point at) { return std::clamp(halfSize + 0.5 - std::abs(at), 0.0, 1.0); }));
-    const Point end = std::polar(std::max(halfSize - 0.5, 0.0), -angle * std::numbers::pi / 180);
+            drawn(square, [&](PathPoint at) { return std::clamp(halfSize + 0.5 - std::abs(at), 0.0, 1.0); }));
+    const PathPoint end = std::polar(std::max(halfSize - 0.5, 0.0), -angle * std::numbers::pi / 180);
     return normalisedKernel(
         exposure(square, shape == BlurShape::Motion ? pathAlong({-end, end}) : shakePath(radius, seed)));
 }

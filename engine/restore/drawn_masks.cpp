@@ -9,9 +9,9 @@
 namespace priorscope {
 namespace {
 
-class Canvas {
+class MaskCanvas {
 public:
-    Canvas(int height, int width, double share, std::uint64_t seed)
+    MaskCanvas(int height, int width, double share, std::uint64_t seed)
         : m_shape{1, height, width}, m_values(m_shape.pixels()),
           m_wanted(std::floor(share * static_cast<double>(m_shape.pixels()))), m_random(seed)
     {
@@ -49,7 +49,7 @@ private:
 
 Image holesMask(int height, int width, double share, std::uint64_t seed)
 {
-    Canvas canvas(height, width, share, seed);
+    MaskCanvas canvas(height, width, share, seed);
     while (!canvas.isFull()) {
         const double x = canvas.between(0, width);
         const double y = canvas.between(0, height);
@@ -60,7 +60,7 @@ Image holesMask(int height, int width, double share, std::uint64_t seed)
 
 Image scratchesMask(int height, int width, double share, std::uint64_t seed)
 {
-    Canvas canvas(height, width, share, seed);
+    MaskCanvas canvas(height, width, share, seed);
     while (!canvas.isFull()) {
         double x = canvas.between(0, width);
         double y = canvas.between(0, height);

@@ -8,11 +8,11 @@ namespace {
 
 /// Every side of a part is a multiple of this from the picture's own. A network's coarse scales then sample the same
 /// places as in the whole, however it is flipped.
-constexpr int grid = HoleMap::cell;
+constexpr int partGrid = HoleMap::cell;
 
 int roundedUp(int length)
 {
-    return (length + grid - 1) / grid * grid;
+    return (length + partGrid - 1) / partGrid * partGrid;
 }
 
 int marginFor(const Observation& observation)
@@ -63,7 +63,7 @@ Part Partition::partFor(const Area& own) const
     const bool wraps = m_observation->task == Task::Deblur && m_observation->boundary == Boundary::Periodic;
     const auto beyond = [&](int distance) {
         const int left = distance - margin;
-        return left >= 0 ? left / grid * grid : -roundedUp(-left) * static_cast<int>(wraps);
+        return left >= 0 ? left / partGrid * partGrid : -roundedUp(-left) * static_cast<int>(wraps);
     };
     const int top = beyond(own.top);
     const int left = beyond(own.left);
@@ -116,7 +116,7 @@ std::vector<Part> Partition::parts(Place focus) const
         std::ranges::copy(leavesPixels() ? aroundHoles(tile) : std::vector{partFor(tile)}, std::back_inserter(parts));
     std::vector whole{Part{m_whole, m_whole}};
     if (parts.empty()) // a mask that marks nothing
-        return {partFor({0, 0, std::min(m_whole.height, grid), std::min(m_whole.width, grid)})};
+        return {partFor({0, 0, std::min(m_whole.height, partGrid), std::min(m_whole.width, partGrid)})};
     if (constexpr double worthwhile = 0.7; tiles().size() == 1 && workOf(parts) > worthwhile * workOf(whole))
         return whole;
     std::ranges::stable_sort(parts, {}, [&](const Part& part) {
@@ -135,7 +135,8 @@ std::optional<Part> Partition::preview(const Part& first, Place focus) const
         return std::nullopt;
     const auto around = [&](int middle, int size) {
         const int length = std::min(roundedUp(side / m_factor), size);
-        return std::pair{std::clamp((middle / m_factor) - (length / 2), 0, size - length) / grid * grid, length};
+        return std::pair{std::clamp((middle / m_factor) - (length / 2), 0, size - length) / partGrid * partGrid,
+                         length};
     };
     const auto [top, height] = around(focus.y, m_whole.height);
     const auto [left, width] = around(focus.x, m_whole.width);

@@ -12,7 +12,7 @@ namespace {
 /// With a typical value in place of each missing one.
 at::Tensor knownPartOf(const Image& picture, const Image& mask)
 {
-    const at::Tensor x = toTensor(picture);
+    at::Tensor x = toTensor(picture);
     if (mask.empty())
         return x;
     const at::Tensor marked = x.masked_fill(toTensor(mask).gt(0), NAN);

@@ -54,7 +54,7 @@ Json Workspace::section(const std::string& name) const
 Json Workspace::attach(const std::string& name, std::string_view bytes)
 {
     const std::unique_ptr<char, decltype(&g_free)> text(
-        g_base64_encode(static_cast<const guchar*>(static_cast<const void*>(bytes.data())), bytes.size()), g_free);
+        g_base64_encode(reinterpret_cast<const guchar*>(bytes.data()), bytes.size()), g_free);
     Json file{{"name", name}, {"crc32", checksumOf(bytes)}, {"base64", text.get()}};
     const auto index = std::ranges::find(m_files, file) - m_files.begin();
     if (index == std::ssize(m_files))

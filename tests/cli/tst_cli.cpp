@@ -80,15 +80,14 @@ TEST_F(Cli, AHugeHeaderIsRefusedAndSoIsWorkBeyondTheMemory)
     using namespace std::string_literals;
     const std::string cap = "ulimit -v 2000000;";
     const std::string side = "\xA0\x86\x01\0"s; // 100,000
+    const std::string tiff =
+        "II*\0\x08\0\0\0\x06\0\0\x01\x04\0\x01\0\0\0"s + side + "\x01\x01\x04\0\x01\0\0\0"s + side
+        + "\x02\x01\x03\0\x01\0\0\0\x08\0\0\0\x06\x01\x03\0\x01\0\0\0\x01\0\0\0\x11\x01\x04\0\x01\0\0\0\x08\0\0\0\x17\x01\x04\0\x01\0\0\0\x08\0\0\0\0\0\0\0"s;
     std::string npy = encodeNpy({{1, 1, 1}, {0}});
-    for (
-        const auto& [name, bytes] :
-        {std::pair{"huge.pgm", "P5 100000 100000 255\n"s},
-         {"huge.pfm", "Pf 100000 100000 -1\n"},
-         {"huge.npy", npy.replace(npy.find("(1, 1)"), 19, "(100000, 100000), }")},
-         {"huge.tif",
-          "II*\0\x08\0\0\0\x06\0\0\x01\x04\0\x01\0\0\0"s + side + "\x01\x01\x04\0\x01\0\0\0"s + side
-              + "\x02\x01\x03\0\x01\0\0\0\x08\0\0\0\x06\x01\x03\0\x01\0\0\0\x01\0\0\0\x11\x01\x04\0\x01\0\0\0\x08\0\0\0\x17\x01\x04\0\x01\0\0\0\x08\0\0\0\0\0\0\0"s}}) {
+    for (const auto& [name, bytes] : {std::pair{"huge.pgm", "P5 100000 100000 255\n"s},
+                                      {"huge.pfm", "Pf 100000 100000 -1\n"},
+                                      {"huge.npy", npy.replace(npy.find("(1, 1)"), 19, "(100000, 100000), }")},
+                                      {"huge.tif", tiff}}) {
         writeFileAtomically(folder / name, bytes);
         expectFailure(fmt::format("restore {} out.png", name), 1, "over the limit of 200 megapixels", cap);
     }

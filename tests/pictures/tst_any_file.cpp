@@ -283,8 +283,7 @@ int restoreExtremes(const PriorInfo& prior, Task task)
                 task,
                 canEstimateNoise(task) ? 10 : 0,
                 task == Task::Inpaint ? Image({1, shape.height, shape.width}, missing) : Image(),
-                task == Task::Deblur ? makeKernel(BlurShape::Gaussian, std::min(shape.height, 3) / 3 * 2 + 1)
-                                     : Image()};
+                task == Task::Deblur ? makeKernel(BlurShape::Gaussian, shape.height < 3 ? 1 : 3) : Image()};
             Image result;
             const std::string refusal = errorOf(
                 [&] { result = restorer.restore({observation, {.prior = {prior.name}, .iterations = 2}}).picture; });

@@ -10,9 +10,9 @@
 #include "ui/widgets/banner.h"
 #include "ui/widgets/form.h"
 
-#include <QDialog>
 #include <QAbstractButton>
 #include <QComboBox>
+#include <QDialog>
 #include <QPlainTextEdit>
 #include <QSettings>
 #include <QTest>

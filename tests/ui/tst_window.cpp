@@ -262,8 +262,8 @@ private slots:
             if (!isOffered(layer, true))
                 continue;
             click("layer", static_cast<int>(layer));
-            AWAIT(workspace().viewer().shown().title == nameOf(layer));
-            const Path file = m_folder / toPath(nameOf(layer) + ".npy");
+            AWAIT(workspace().viewer().shown().title == layerTitle(layer));
+            const Path file = m_folder / toPath(layerTitle(layer) + ".npy");
             saveAs(file);
             QVERIFY(saved.wait(patience));
             QVERIFY(std::ranges::equal(readPicture(file).pixels.values(), shown().values()));
@@ -564,7 +564,7 @@ private slots:
         QVERIFY(psnr(pages[2].pixels, shown()) > 55);
     }
 
-    void takesADecimalCommaInAnyLocale()
+    static void takesADecimalCommaInAnyLocale()
     {
         for (const QLocale::Language language : {QLocale::German, QLocale::English}) {
             QLocale::setDefault(language);

@@ -11,8 +11,8 @@
 namespace priorscope::ui {
 namespace {
 
-constexpr int zoom = 6;
-constexpr int padSide = zoom * sheetSide;
+constexpr int padZoom = 6;
+constexpr int padSide = padZoom * sheetSide;
 
 } // namespace
 
@@ -64,14 +64,14 @@ void DrawingPad::paintEvent(QPaintEvent* /*event*/)
 
 void DrawingPad::mousePressEvent(QMouseEvent* event)
 {
-    m_strokes.moveTo(event->position() / zoom);
-    m_strokes.lineTo((event->position() / zoom) + QPointF(0.01, 0)); // a click leaves a dot
+    m_strokes.moveTo(event->position() / padZoom);
+    m_strokes.lineTo((event->position() / padZoom) + QPointF(0.01, 0)); // a click leaves a dot
     update();
 }
 
 void DrawingPad::mouseMoveEvent(QMouseEvent* event)
 {
-    m_strokes.lineTo(event->position() / zoom);
+    m_strokes.lineTo(event->position() / padZoom);
     update();
 }
 

@@ -112,7 +112,7 @@ void paintLink(QPainter& painter, const QRectF& from, const QRectF& to)
 {
     QLineF line(from.center(), to.center());
     const double inside =
-        1 / std::max(std::abs(line.dx()) / (from.width() / 2 + 3), std::abs(line.dy()) / (from.height() / 2 + 3));
+        1 / std::max(std::abs(line.dx()) / ((from.width() / 2) + 3), std::abs(line.dy()) / ((from.height() / 2) + 3));
     paintArrow(painter, {line.pointAt(inside), line.pointAt(1 - inside)}, 7);
 }
 
@@ -145,7 +145,7 @@ std::vector<QRectF> placePanels(const Scene& scene, const QRectF& area, const QF
     const double line = 1.35 * metrics.height();
     const double gap = first.cell ? 2 * line : 10;
     const double aspect = first.image.empty() ? 1 : 1.0 * first.image.height() / first.image.width();
-    const QRectF room = area.adjusted(10, 6, -10, -line * (legendOf(scene).empty() ? 1 : 2) - 4);
+    const QRectF room = area.adjusted(10, 6, -10, (-line * (legendOf(scene).empty() ? 1 : 2)) - 4);
     const auto sideFor = [&](double columns, double rows) {
         return std::max(
             std::min(((room.width() + gap) / columns) - gap, (((room.height() + 6) / rows) - line - 6) / aspect), 1.0);
@@ -154,8 +154,7 @@ std::vector<QRectF> placePanels(const Scene& scene, const QRectF& area, const QF
     const auto count = static_cast<int>(scene.panels.size());
     int columns = 1;
     for (int tried = 2; tried <= count; ++tried) {
-        if (sideFor(tried, (count + tried - 1) / tried)
-            > sideFor(columns, (count + columns - 1) / columns)) // NOLINT(bugprone-integer-division)
+        if (sideFor(tried, std::ceil(1.0 * count / tried)) > sideFor(columns, std::ceil(1.0 * count / columns)))
             columns = tried;
     }
     std::vector<QPointF> cells;

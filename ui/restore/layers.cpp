@@ -4,7 +4,7 @@
 
 namespace priorscope::ui {
 
-QString nameOf(Layer layer)
+QString layerTitle(Layer layer)
 {
     return QStringList{QObject::tr("Original"), QObject::tr("Degraded"), QObject::tr("Current"),
                        QObject::tr("Error"),    QObject::tr("Energy"),   QObject::tr("Removed")}
@@ -58,10 +58,10 @@ Slide LayerRenderer::renderOpaque(Layer layer, const Problem& problem, const std
     const bool scored = !problem.original.empty();
     const Image mask = scored ? Image() : problem.observation.mask;
     if (layer == Layer::Original && scored)
-        return {nameOf(layer), still(layer, problem.original, scale, {})};
+        return {layerTitle(layer), still(layer, problem.original, scale, {})};
     const auto degraded = [&] { return still(Layer::Degraded, problem.damaged, scale, mask); };
     if (layer == Layer::Degraded || frames.empty() || !isOffered(layer, scored))
-        return {nameOf(Layer::Degraded), degraded()};
+        return {layerTitle(Layer::Degraded), degraded()};
 
     std::vector<Rendered>& recent = m_recent.at(static_cast<std::size_t>(layer));
     const Image marks = marksResult && layer == Layer::Current ? mask : Image();
@@ -81,7 +81,7 @@ Slide LayerRenderer::renderOpaque(Layer layer, const Problem& problem, const std
     recent = all;
 
     const bool covered = frames.front().area == Area::of(problem.damaged.shape());
-    Slide slide{nameOf(layer), covered ? all.front().patch.image : degraded(), {}, all.front().note};
+    Slide slide{layerTitle(layer), covered ? all.front().patch.image : degraded(), {}, all.front().note};
     std::transform(all.begin() + (covered ? 1 : 0), all.end(), std::back_inserter(slide.patches),
                    std::mem_fn(&Rendered::patch));
     return slide;

@@ -13,7 +13,7 @@ enum class Layer : std::uint8_t { Original, Degraded, Current, Error, Energy, Re
 inline constexpr std::array allLayers{Layer::Original, Layer::Degraded, Layer::Current,
                                       Layer::Error,    Layer::Energy,   Layer::Removed};
 
-QString nameOf(Layer layer);
+QString layerTitle(Layer layer);
 QString explanationOf(Layer layer);
 /// Original and Error need a ground truth, and Removed stands in for them where there is none.
 bool isOffered(Layer layer, bool hasOriginal);

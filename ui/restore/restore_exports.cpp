@@ -41,7 +41,7 @@ std::vector<Bitmap> filmOf(const Problem& problem, int most)
     // A large picture is followed in one part.
     const Area area = problem.timeline.frameNear(0).value_or(*newest).area;
     const auto render = [&](const Image& picture) { return toQImage(problem.source.scale.render(picture)); };
-    const Figure::Panel before{nameOf(Layer::Degraded), render(crop(problem.damaged, area))};
+    const Figure::Panel before{layerTitle(Layer::Degraded), render(crop(problem.damaged, area))};
 
     std::vector<Bitmap> film;
     const int last = newest->record.index;
@@ -66,7 +66,7 @@ RestoreExports::RestoreExports(QWidget* parent) : QObject(parent), m_parent(pare
 void RestoreExports::save(const Shown& shown)
 {
     const Source& source = shown.problem->source;
-    const bool isResult = shown.slide.title == nameOf(Layer::Current);
+    const bool isResult = shown.slide.title == layerTitle(Layer::Current);
     const QString suffix = '-' + (isResult ? "restored" : shown.slide.title.toLower()) + losslessExtension(source);
     askWhereToSave(m_parent, tr("Save the picture that is shown"), writablePictureFilter(),
                    suggestedFile(source, suffix), [=, this](const Path& file) {
@@ -108,10 +108,10 @@ void RestoreExports::saveStack(const Path& file, const RestoreSetup& setup)
     m_stack.submit([=, this](const std::stop_token& stop) {
         requirePictureDestination(file, setup.input.stack->pages());
         const auto show = [&, shown = std::make_shared<int>(-1)](double done) {
-            if (const int percent = qRound(100 * done); std::exchange(*shown, percent) != percent)
+            if (const int hundredths = qRound(100 * done); std::exchange(*shown, hundredths) != hundredths)
                 m_stack.deliver(stop, [=, this] {
                     emit stackProgressed(
-                        tr("Restoring all %1 planes: %2 %").arg(setup.input.stack->size()).arg(percent));
+                        tr("Restoring all %1 planes: %2 %").arg(setup.input.stack->size()).arg(hundredths));
                 });
         };
         const std::vector<Picture> pages = setup.run({}, show, stop).pages;
@@ -175,10 +175,10 @@ void RestoreExports::exportFigure(const Shown& shown)
                     figure.panels.push_back({label, toQImage(problem.source.scale.render(picture))});
                 };
                 if (!problem.original.empty())
-                    addPicture(nameOf(Layer::Original), problem.original);
-                addPicture(withScore(nameOf(Layer::Degraded), problem.damaged, problem), problem.damaged);
+                    addPicture(layerTitle(Layer::Original), problem.original);
+                addPicture(withScore(layerTitle(Layer::Degraded), problem.damaged, problem), problem.damaged);
                 for (const Slide& slide : {shown.other, shown.slide}) {
-                    if (slide.title == nameOf(Layer::Current))
+                    if (slide.title == layerTitle(Layer::Current))
                         addPicture(
                             withScore(toText(Path(shown.setup.options.prior.name).stem()), slide.values(), problem),
                             slide.values());

@@ -12,7 +12,7 @@ namespace priorscope::ui {
 namespace {
 
 constexpr std::array factors{1.0 / 8, 1.0 / 4, 1.0 / 2, 1.0, 2.0, 4.0, 8.0, 16.0};
-constexpr int columns = 4;
+constexpr int sweepColumns = 4;
 constexpr int shownSide = 264;
 constexpr int detailSide = shownSide / 2;
 
@@ -37,7 +37,7 @@ SweepDialog::SweepDialog(std::shared_ptr<const Problem> problem, const RunSettin
     auto* grid = new QGridLayout(this);
     grid->setSizeConstraint(QLayout::SetFixedSize);
     QLabel* note = plainLabel(tr("The middle of the view, at 200 %. Click the one that you like best."), "note");
-    grid->addWidget(note, 0, 0, 1, columns);
+    grid->addWidget(note, 0, 0, 1, sweepColumns);
     connect(&m_worker, &Worker::failed, note, &QLabel::setText);
 
     std::vector<QToolButton*> cells;
@@ -52,7 +52,7 @@ SweepDialog::SweepDialog(std::shared_ptr<const Problem> problem, const RunSettin
         cell->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
         cell->setText(lambda ? tr("λ %1").arg(figure(*lambda)) : tr("Automatic"));
         const auto index = static_cast<int>(cells.size()) - 1;
-        grid->addWidget(cell, 1 + (index / columns), index % columns);
+        grid->addWidget(cell, 1 + (index / sweepColumns), index % sweepColumns);
         connect(cell, &QToolButton::clicked, this, [this, lambda] {
             emit picked(lambda);
             accept();

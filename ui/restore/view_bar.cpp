@@ -15,7 +15,7 @@ QStringList layerNames(const QString& pattern)
 {
     QStringList names;
     for (const Layer layer : allLayers)
-        names << pattern.arg(nameOf(layer));
+        names << pattern.arg(layerTitle(layer));
     return names;
 }
 

@@ -10,7 +10,7 @@ namespace priorscope::ui {
 namespace {
 
 constexpr int tileGap = 3;
-constexpr int margin = 14;
+constexpr int gridMargin = 14;
 constexpr int dataGap = 10;
 /// Room is kept for a run's usual snapshots, so that the tiles do not shrink as they arrive.
 constexpr int leastColumns = 12;
@@ -72,7 +72,8 @@ QRect SampleGrid::tileRect(std::size_t column, std::size_t row) const
     const auto rows = static_cast<int>(m_columns.front().tiles.size());
     const int labels = fontMetrics().height() + 8;
     const int pitch = std::max(
-        std::min((width() - (2 * margin) - dataGap) / columns, (height() - (2 * margin) - labels) / rows), tileGap + 1);
+        std::min((width() - (2 * gridMargin) - dataGap) / columns, (height() - (2 * gridMargin) - labels) / rows),
+        tileGap + 1);
     const int left = (width() - (pitch * columns) - dataGap + tileGap) / 2;
     const int top = (height() - (pitch * rows) - labels) / 2;
     return {left + (pitch * static_cast<int>(column)) + (column > 0 ? dataGap : 0),
@@ -103,7 +104,7 @@ void SampleGrid::paintEvent(QPaintEvent* /*event*/)
         painter.setPen(chosen ? QPen(colours.accent, 2) : QPen(colours.muted));
         if (chosen)
             painter.drawRect(outline.adjusted(-1, -1, 1, 1));
-        painter.drawText(QRect(outline.left() - margin, outline.bottom() + 7, outline.width() + (2 * margin),
+        painter.drawText(QRect(outline.left() - gridMargin, outline.bottom() + 7, outline.width() + (2 * gridMargin),
                                fontMetrics().height()),
                          Qt::AlignCenter, column.label);
     }

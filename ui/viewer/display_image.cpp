@@ -39,7 +39,7 @@ QImage falseColourRamp()
 {
     constexpr int shades = 256;
     std::vector<float> ramp(shades);
-    std::iota(ramp.begin(), ramp.end(), 0.0F);
+    std::ranges::iota(ramp, 0);
     return toQImage(renderFalseColour({{1, 1, shades}, ramp}, {0, shades - 1}));
 }
 
@@ -57,8 +57,7 @@ DisplayImage DisplayImage::veilFor(const Image& alpha)
     if (board.isNull())
         throw std::bad_alloc();
     for (int y = 0; y < alpha.height(); ++y) {
-        const std::span row(static_cast<QRgb*>(static_cast<void*>(board.scanLine(y))),
-                            static_cast<std::size_t>(alpha.width()));
+        const std::span row(reinterpret_cast<QRgb*>(board.scanLine(y)), static_cast<std::size_t>(alpha.width()));
         for (int x = 0; QRgb& pixel : row) {
             const int grey = ((x / square) + (y / square)) % 2 == 0 ? 204 : 153;
             pixel =

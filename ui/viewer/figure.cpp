@@ -28,10 +28,10 @@ QSize sizeOf(const Figure& figure)
             panel.height() + figureGap + labelHeight};
 }
 
-QRectF partOf(const QRectF& whole, const QRectF& share)
+QRectF partOf(const QRectF& area, const QRectF& detail)
 {
-    return (QTransform::fromScale(whole.width(), whole.height()) * QTransform::fromTranslate(whole.left(), whole.top()))
-        .mapRect(share);
+    return (QTransform::fromScale(area.width(), area.height()) * QTransform::fromTranslate(area.left(), area.top()))
+        .mapRect(detail);
 }
 
 void paintInset(QPainter& painter, const QImage& picture, const QRectF& area, const QRectF& detail)

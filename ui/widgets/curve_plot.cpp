@@ -184,7 +184,7 @@ QCPItemStraightLine* CurvePlot::addLine(QPointF from, QPointF to, const QPen& pe
 void CurvePlot::display(const std::vector<Curve>& curves, int cursor, const std::vector<int>& marks)
 {
     Curve iterations(curves.front().size());
-    std::iota(iterations.begin(), iterations.end(), 0.0);
+    std::ranges::iota(iterations, 0);
     displayAgainst(iterations, static_cast<int>(iterations.size()) - 1, curves, cursor, marks);
 }
 

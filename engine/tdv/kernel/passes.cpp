@@ -5,7 +5,7 @@
 // The kernel keeps vectors in arrays, which SVE does not allow, and gains nothing from AVX-512's later parts.
 #ifdef __aarch64__
 #define HWY_DISABLED_TARGETS (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
-#elif defined(__x86_64__)
+#elifdef __x86_64__
 #define HWY_DISABLED_TARGETS (~(HWY_AVX3 | HWY_AVX2 | HWY_SSE4 | HWY_EMU128 | HWY_SCALAR))
 #endif
 
