@@ -9,7 +9,7 @@
 namespace priorscope {
 namespace {
 
-constexpr double half = std::numbers::sqrt2 / 2;
+constexpr double haarWeight = std::numbers::sqrt2 / 2;
 
 /// Views of the part that each level splits, the whole picture first and the coarsest band last.
 std::vector<at::Tensor> bandsOf(const at::Tensor& coefficients)
@@ -37,7 +37,8 @@ void splitBand(const at::Tensor& band, std::int64_t axis)
     const std::int64_t paired = band.size(axis) / 2 * 2;
     const at::Tensor even = band.slice(axis, 0, paired, 2);
     const at::Tensor odd = band.slice(axis, 1, paired, 2);
-    band.copy_(at::cat({even.add(odd).mul_(half), band.slice(axis, paired), even.sub(odd).mul_(half)}, axis));
+    band.copy_(
+        at::cat({even.add(odd).mul_(haarWeight), band.slice(axis, paired), even.sub(odd).mul_(haarWeight)}, axis));
 }
 
 void mergeBand(const at::Tensor& band, std::int64_t axis)
@@ -47,7 +48,7 @@ void mergeBand(const at::Tensor& band, std::int64_t axis)
     const at::Tensor differences = band.slice(axis, band.size(axis) - pairs);
     const at::Tensor woven =
         at::stack({sums.add(differences), sums.sub(differences)}, axis + 1).flatten(axis, axis + 1);
-    band.copy_(at::cat({woven.mul_(half), band.slice(axis, pairs, band.size(axis) - pairs)}, axis));
+    band.copy_(at::cat({woven.mul_(haarWeight), band.slice(axis, pairs, band.size(axis) - pairs)}, axis));
 }
 
 at::Tensor detailCoefficients(const at::Tensor& y)
@@ -102,7 +103,7 @@ at::Tensor WaveletSparsity::shares(const at::Tensor& field) const
             const at::Tensor& band = bands[level];
             const std::int64_t pairs = band.size(axis) / 2;
             const at::Tensor differences = band.slice(axis, band.size(axis) - pairs);
-            band.narrow(axis, 0, pairs).add_(differences).mul_(half);
+            band.narrow(axis, 0, pairs).add_(differences).mul_(haarWeight);
             differences.zero_();
             mergeBand(band, axis);
         }

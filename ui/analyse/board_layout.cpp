@@ -6,7 +6,7 @@
 namespace priorscope::ui {
 namespace {
 
-constexpr double margin = 14;
+constexpr double boardMargin = 14;
 constexpr double panelGap = 18;
 constexpr int wrapped = Qt::AlignTop | Qt::TextWordWrap;
 
@@ -122,8 +122,8 @@ BoardLayout::Grid BoardLayout::bestGrid() const
 BoardLayout::Grid BoardLayout::gridWith(int panelColumns, int tileColumns) const
 {
     const int panelRows = rowsFor(static_cast<int>(m_moment->exhibits.size()), panelColumns);
-    const double width = ((m_size.width() - (2 * margin) + panelGap) / panelColumns) - panelGap;
-    const double height = ((m_size.height() - (2 * margin) + panelGap) / panelRows) - panelGap;
+    const double width = ((m_size.width() - (2 * boardMargin) + panelGap) / panelColumns) - panelGap;
+    const double height = ((m_size.height() - (2 * boardMargin) + panelGap) / panelRows) - panelGap;
     Grid grid{panelColumns, tileColumns, rowsFor(m_tiles + (m_largeFirst ? 3 : 0), tileColumns),
               (width + m_gap) / tileColumns};
     // Notes wrap at the panel's width, which depends on the room that they leave.
@@ -147,7 +147,7 @@ void BoardLayout::place(const Grid& grid)
 {
     const QSizeF cell(grid.cellWidth, std::floor((grid.cellWidth - m_gap) * m_aspect) + m_gap + m_captionHeight);
     const double header = m_line + 6;
-    const double widest = ((m_size.width() - (2 * margin) + panelGap) / grid.panelColumns) - panelGap;
+    const double widest = ((m_size.width() - (2 * boardMargin) + panelGap) / grid.panelColumns) - panelGap;
     const QSizeF panel(std::clamp(12 * m_line, (cell.width() * grid.tileColumns) - m_gap,
                                   std::max(widest, cell.width() * grid.tileColumns)),
                        header + (cell.height() * grid.tileRows) + grid.noteHeight);
@@ -193,7 +193,7 @@ QRectF BoardLayout::bounds() const
     QRectF all;
     for (const QRectF& panel : m_panels)
         all |= panel;
-    return all.adjusted(-margin, -margin, margin, margin);
+    return all.adjusted(-boardMargin, -boardMargin, boardMargin, boardMargin);
 }
 
 void BoardLayout::paint(QPainter& painter, const Colours& colours) const

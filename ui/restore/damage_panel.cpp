@@ -17,7 +17,7 @@ namespace {
 
 constexpr int simulateSegment = 0;
 constexpr int damagedSegment = 1;
-constexpr double percent = 100;
+constexpr double percentInWhole = 100;
 
 } // namespace
 
@@ -113,7 +113,7 @@ DamageSettings DamagePanel::settings() const
     settings.kind.task = task();
     settings.kind.factor = m_factor->currentIndex() + 2;
     settings.kind.pattern = static_cast<BayerPattern>(m_pattern->currentIndex());
-    settings.options.probability = m_probability->value().value_or(0) / percent;
+    settings.options.probability = m_probability->value().value_or(0) / percentInWhole;
     settings.options.missing = static_cast<MissingPattern>(m_missing->currentIndex());
     settings.options.seed = m_seed;
     settings.options.perChannel = m_perChannel->isChecked();
@@ -165,7 +165,7 @@ void DamagePanel::display(const Source& source, const DamageSettings& settings)
     resetNumbers();
     m_seed = options.seed;
     if (options.probability)
-        m_probability->setValue(*options.probability * percent);
+        m_probability->setValue(*options.probability * percentInWhole);
     m_noise->setTo(kind);
     if (kind.task == Task::Deblur)
         m_blur->setTo(settings);
@@ -210,7 +210,7 @@ void DamagePanel::resetNumbers()
 void DamagePanel::resetProbability()
 {
     m_probability->setValue(defaultProbability(task(), static_cast<MissingPattern>(m_missing->currentIndex()))
-                            * percent);
+                            * percentInWhole);
 }
 
 void DamagePanel::showRelevantRows()
