@@ -49,7 +49,7 @@ shoot learn 5
 press ctrl+t
 xdotool sleep 2
 click 88 726
-shoot train 25
+shoot train $(($# == 0 ? 150 : 20))
 (($# == 0)) || exit 0
 
 start

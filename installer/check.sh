@@ -10,8 +10,9 @@ install_packages mmdebstrap xvfb
 packages=$(dirname "$here")/build/packages
 scratch=$(mktemp -d)
 chmod 755 "$scratch"
-Xvfb -displayfd 3 -screen 0 1366x768x24 -fbdir "$scratch" -ac 3>"$scratch/display" 2>/dev/null &
-trap 'kill $!; rm -rf --one-file-system "$scratch"' EXIT
+Xvfb -noreset -displayfd 3 -screen 0 1366x768x24 -fbdir "$scratch" -ac 3>"$scratch/display" 2>/dev/null &
+server=$!
+trap 'kill $server; rm -rf --one-file-system "$scratch"' EXIT
 
 # try ROOT NAME FOLDER_OF_THE_PROGRAMS
 try() {
@@ -50,7 +51,7 @@ mmdebstrap --quiet --variant=apt --aptopt=<(cat /etc/apt/apt.conf.d/*prox* 2>/de
 cp -a "$scratch/root" "$scratch/bare"
 
 mkdir -p "$scratch/bare/opt"
-tar -xzf "$packages"/priorscope-*.tar.gz -C "$scratch/bare/opt" --strip-components=1
+tar -xf "$packages"/priorscope-*.tar.xz -C "$scratch/bare/opt" --strip-components=1
 try "$scratch/bare" portable /opt/bin
 
 cp "$packages"/priorscope_*.deb "$scratch/root/priorscope.deb"

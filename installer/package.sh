@@ -6,7 +6,7 @@ root=$(dirname "$here")
 # shellcheck source=installer/dependencies.sh
 source "$here/dependencies.sh"
 
-install_packages dpkg-dev patchelf xkb-data fonts-dejavu-core
+install_packages dpkg-dev xz-utils patchelf xkb-data fonts-dejavu-core
 "$root/run" build
 install_libtorch
 version=$("$root/build/bin/priorscope-cli" --version)
@@ -112,10 +112,10 @@ make_portable() {
         install -Dm644 "$file" "$tree/lib/qt/${file#*/plugins/}"
     done
     for file in "$system_libraries"/vips-modules-*/vips-{heif,jxl,magick}.so; do
-        install -Dm644 "$file" "$tree/lib/${file#"$system_libraries"/}"
+        install -Dm644 "$file" "$tree/${file#/usr/lib/}" # where libvips looks, below VIPSHOME
         plugins+=("$file")
     done
-    install -Dm644 -t "$tree/lib/magick" "$system_libraries"/ImageMagick-*/modules-Q16/coders/bmp.{so,la}
+    install -Dm644 -t "$tree/lib/magick" "$system_libraries"/ImageMagick-*/modules-Q16/coders/{bmp,magick}.{so,la} # it finds the folder by the second
     local fonts=(/usr/share/fonts/opentype/inter/Inter-{Regular,Italic,SemiBold,Bold}.otf /usr/share/fonts/truetype/dejavu/DejaVuSans.ttf)
     install -Dm644 -t "$tree/share/priorscope/fonts" "${fonts[@]}" "$here/fonts.conf"
     cp -rL /usr/share/X11/xkb "$tree/share/xkb"
@@ -128,7 +128,7 @@ make_portable() {
     find "$tree/lib" -type f -name '*.so*' -exec sh -c '[ -z "$(patchelf --print-rpath "$1")" ] || patchelf --remove-rpath "$1"' sh {} \;
     copy_debian_licences "$tree" "${libraries[@]}" "${fonts[@]}" /usr/share/X11/xkb/rules/evdev
     cp -rL /usr/share/common-licenses "$tree/share/doc/priorscope/licences"
-    tar -C "$stage" --owner=0 --group=0 -c "$name" | gzip >"$packages/$name.tar.gz"
+    tar -C "$stage" --owner=0 --group=0 -c "$name" | xz -2 -T0 >"$packages/$name.tar.xz"
 }
 
 stage_common "$stage/common"
