@@ -25,6 +25,7 @@ struct TiffTags {
     std::map<std::uint32_t, std::string> texts{};
     std::vector<std::uint32_t> imageJCounts{}; ///< With the next: ImageJ's labels, colour tables and regions.
     std::string imageJData{};
+    std::map<std::uint32_t, std::vector<float>> chromaticities{}; ///< Of the white point and the primaries, by tag.
 
     [[nodiscard]] std::string description() const;
 };

@@ -71,6 +71,10 @@ TiffTags tagsOfPage(TIFF* file)
         if (const char* text = tiffField<char*>(file, tag))
             tags.texts[tag] = text;
     }
+    for (const auto& [tag, count] : {std::pair{TIFFTAG_WHITEPOINT, 2}, {TIFFTAG_PRIMARYCHROMATICITIES, 6}}) {
+        if (const float* values = nullptr; TIFFGetField(file, tag, &values) != 0)
+            tags.chromaticities[tag].assign(values, values + count);
+    }
     const auto counts = tiffArray<std::uint32_t, std::uint32_t>(file, imageJCountsTag);
     const auto data = tiffArray<std::uint32_t, char>(file, imageJDataTag);
     tags.imageJCounts.assign(counts.begin(), counts.end());
@@ -116,6 +120,8 @@ void describePage(TIFF* file, const TiffPage& page)
     }
     for (const auto& [tag, text] : tags.texts)
         TIFFSetField(file, tag, text.c_str());
+    for (const auto& [tag, values] : tags.chromaticities)
+        TIFFSetField(file, tag, values.data());
     for (const auto& [tag, name] :
          {std::pair{TIFFTAG_ICCPROFILE, VIPS_META_ICC_NAME}, {TIFFTAG_XMLPACKET, VIPS_META_XMP_NAME}}) {
         if (const std::string bytes = blobOf(page.samples, name); !bytes.empty())

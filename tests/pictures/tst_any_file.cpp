@@ -106,6 +106,15 @@ TEST_F(AnyFile, ExifPassesThroughATiffFile)
     EXPECT_CONTAINS(lossOnSaving("a.bmp", readPicture(folder / "a.tif")), "EXIF");
 }
 
+TEST_F(AnyFile, ATiffFileKeepsItsPrimaries)
+{
+    SKIP_WITHOUT_SHARED("data/formats");
+    writePicture(folder / "a.tif", readPicture(shared("data/formats/tiff/hopper.tif")));
+    const TiffTags tags = readPicture(folder / "a.tif").origin->tiff.value_or(TiffTags());
+    EXPECT_NEAR(tags.chromaticities.at(TIFFTAG_WHITEPOINT).at(0), 0.3127, 1e-4);
+    EXPECT_NEAR(tags.chromaticities.at(TIFFTAG_PRIMARYCHROMATICITIES).at(5), 0.06, 1e-4);
+}
+
 TEST_F(AnyFile, TheScreenAppliesTheProfile)
 {
     SKIP_WITHOUT_SHARED("data/formats");

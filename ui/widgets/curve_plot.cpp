@@ -111,7 +111,7 @@ void CurvePlot::applyTheme()
 void CurvePlot::paintWith(const Colours& colours) const
 {
     QFont small = font();
-    small.setPointSizeF(small.pointSizeF() * 0.9);
+    small.setPixelSize(qRound(0.9 * QFontInfo(small).pixelSize()));
     m_plot->setBackground(colours.panel);
     for (QCPAxis* axis : {m_plot->xAxis, m_plot->yAxis}) {
         axis->setBasePen(axis == m_plot->xAxis ? QPen(colours.line) : QPen(Qt::NoPen));
