@@ -121,6 +121,11 @@ target_link_libraries(priorscope_core
 compile_by_folder(priorscope_core)
 # Highway includes it again for each instruction set.
 set_source_files_properties(tdv/kernel/passes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+if(PRIORSCOPE_SANITIZE)
+    # Only its loads and stores are checked. Otherwise its vectors live in memory, and it is sixty times slower.
+    set_source_files_properties(tdv/kernel/passes.cpp PROPERTIES
+        COMPILE_OPTIONS "-O3;-fno-sanitize=undefined;-fno-sanitize-address-use-after-scope")
+endif()
 
 # Apart, so that only programs that train in teams load MPI.
 add_library(priorscope_mpi STATIC train/mpi_team.cpp)

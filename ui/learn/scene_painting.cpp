@@ -183,13 +183,16 @@ void paintScene(QPainter& painter, const Scene& scene, const QRectF& area, const
     const QFontMetricsF metrics(painter.font());
     const double line = 1.35 * metrics.height();
     const std::vector<QRectF> places = placePanels(scene, area, metrics);
-    const QMarginsF titled(0, line, 0, 0); // an arrow stays out of the titles
     painter.setRenderHint(QPainter::Antialiasing);
     for (auto place = places.begin(); const Panel& panel : scene.panels) {
         paintPanel(painter, panel, *place, colours);
         painter.setPen(QPen(colours.muted, 1.5));
-        for (const int source : panel.sources)
-            paintLink(painter, places.at(static_cast<std::size_t>(source)) + titled, *place + titled);
+        for (const int source : panel.sources) {
+            const QRectF& from = places.at(static_cast<std::size_t>(source));
+            // Straight down, an arrow would run through the title.
+            const QMarginsF titled(0, from.left() == place->left() ? line : 0, 0, 0);
+            paintLink(painter, from + titled, *place + titled);
+        }
 
         // A long title gets smaller type before it loses letters.
         const double room = places.size() == 1 ? area.width() : place->width() + 8;
