@@ -155,6 +155,11 @@ void MainWindow::connectWorkspaces()
         connect(panel, &PicturePanel::workspaceChosen, &m_files, &WorkspaceFiles::open);
 }
 
+MainWindow::~MainWindow()
+{
+    hide(); // QWidget's destructor would do it, and the workspaces would answer within a half-destroyed window
+}
+
 void MainWindow::connectLessons()
 {
     connect(m_learning, &LearnWorkspace::workspaceChosen, &m_files, &WorkspaceFiles::open);

@@ -33,6 +33,7 @@ class MainWindow : public QMainWindow {
 
 public:
     explicit MainWindow(QWidget* parent = nullptr);
+    ~MainWindow() override;
 
     [[nodiscard]] RestoreWorkspace& workspace() const { return *m_workspace; }
     [[nodiscard]] AnalyseWorkspace& analysis() const { return *m_analysis; }
