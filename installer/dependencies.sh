@@ -50,7 +50,7 @@ Priorscope could not set itself up on this system. Install the development packa
   OpenCV 4 (core, imgproc, video), libvips 8.14, LibRaw, libtiff 4.4, Exiv2
   Highway, fmt, CLI11, nlohmann-json, yaml-cpp, GoogleTest
   an MPI library, libcurl, libarchive, zlib
-Debian 12's GCC and CMake are too old; conda-forge has both. Its names for the rest: ${build_packages[*]} libtorch-dev"
+Debian 12's GCC and CMake are too old; conda-forge has both. Debian's names for the rest: ${build_packages[*]} libtorch-dev"
     exit 1
 }
 

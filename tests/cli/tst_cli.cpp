@@ -210,7 +210,7 @@ TEST_F(Cli, AnalysesAndRestoresWithATrustedModule)
     EXPECT_LT(eigen.at("residual"), eigen.at("initial_residual"));
     EXPECT_GT(eigen.at("eigenvalue"), 0);
     expectFailure("sample out2.png --size 28", 2, "such as 64x96");
-    expectFailure("sample out2.png --animation run.avi", 2, ".gif");
+    expectFailure("sample out2.png --animation run.avi", 2, ".gif, .webp or .mp4");
     expectFailure("posterior clean.png out2.png --deviation absent/d.png", 1, "Cannot write");
 }
 
