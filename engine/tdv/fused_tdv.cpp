@@ -4,6 +4,7 @@
 
 #include <ATen/Parallel.h>
 #include <ATen/ops/empty.h>
+#include <ATen/ops/zeros.h>
 
 namespace priorscope {
 namespace {
@@ -31,16 +32,32 @@ FusedTdv::FusedTdv(const TdvWeights& weights, Precision precision)
 
 void FusedTdv::load(const TdvWeights& weights)
 {
-    const auto pack = [&](std::size_t index, auto packer) {
-        m_filters[index] = packer(weights.filters[index].detach().cpu());
-    };
-    pack(TdvArchitecture::firstFilter, PackedFilter::winograd);
-    pack(TdvArchitecture::lastFilter, PackedFilter::direct);
+    using Narrow = PackedFilter::Narrow;
+    const auto given = [&](std::size_t index) { return weights.filters[index].detach().cpu(); };
+    const at::Tensor head = given(TdvArchitecture::lastFilter);
+    m_filters[TdvArchitecture::firstFilter] =
+        PackedFilter::winograd(given(TdvArchitecture::firstFilter), Narrow::Input);
+    m_head = at::zeros({kernel::groupsFor(m_architecture.features) * kernel::groupSize}, at::kFloat);
+    m_head.narrow(0, 0, m_architecture.features).copy_(head.flatten());
     for (const TdvLayer& layer : m_layers) {
-        pack(layer.filter, layer.kind == Kind::Micro ? PackedFilter::winograd : PackedFilter::direct);
-        if (layer.kind == Kind::Micro)
-            pack(layer.filter + 1, PackedFilter::winograd);
+        if (layer.kind != Kind::Micro) {
+            m_filters[layer.filter] = PackedFilter::direct(given(layer.filter));
+            continue;
+        }
+        const at::Tensor second = given(layer.filter + 1);
+        m_filters[layer.filter] = PackedFilter::winograd(given(layer.filter));
+        m_filters[layer.filter + 1] =
+            &layer == &m_layers.back()
+                ? PackedFilter::winograd(second.mul(head.transpose(0, 1)).sum(0, true), Narrow::Output)
+                : PackedFilter::winograd(second);
     }
+}
+
+kernel::Branch FusedTdv::branchOf(const TdvLayer& layer, Direction direction, const kernel::Slopes& slopes) const
+{
+    const std::size_t backward = direction == Direction::Backward ? 1 : 0;
+    return {direction, m_filters[layer.filter + backward][direction], m_filters[layer.filter + 1 - backward][direction],
+            slopes};
 }
 
 kernel::Slopes FusedTdv::takeSlopes(const kernel::Extent& extent) const
@@ -57,9 +74,7 @@ void FusedTdv::apply(const TdvLayer& layer, Direction direction, const kernel::S
     Level& level = levels[layer.scale];
     const PackedFilter& filter = m_filters[layer.filter];
     if (layer.kind == Kind::Micro) {
-        const PackedFilter& next = m_filters[layer.filter + 1];
-        m_workspace.run(kernel::MicroPass{direction, level.current, (forward ? filter : next)[direction],
-                                          (forward ? next : filter)[direction], slopes, level.spare},
+        m_workspace.run(kernel::MicroPass{branchOf(layer, direction, slopes), level.current, level.spare},
                         level.current.extent);
         std::swap(level.current, level.spare);
         return;
@@ -90,28 +105,34 @@ Evaluation FusedTdv::evaluate(const at::Tensor& y, const EvaluationRequest& requ
     }
     const kernel::FeatureMap& features = levels.front().current;
     const PackedFilter& first = m_filters[TdvArchitecture::firstFilter];
-    // The first row of KN's adjoint is KN as a padded vector.
-    const float* last = m_filters[TdvArchitecture::lastFilter][Direction::Backward].data;
 
     m_workspace.run(kernel::EmbedPass{planesOf(picture), first[Direction::Forward], features}, finest);
     std::vector<kernel::Slopes> slopes(m_layers.size());
-    for (std::size_t i = 0; i < m_layers.size(); ++i) {
-        throwIfStopped(request.stop);
-        if (request.gradient && m_layers[i].kind == Kind::Micro)
+    for (std::size_t i = 0; i < m_layers.size() && request.gradient; ++i) {
+        if (m_layers[i].kind == Kind::Micro)
             slopes[i] = takeSlopes(levels[m_layers[i].scale].current.extent);
+    }
+    const std::size_t beforeHead = m_layers.size() - 1;
+    const auto runHead = [&](Direction direction, const at::Tensor& response) {
+        throwIfStopped(request.stop);
+        m_workspace.run(kernel::HeadPass{branchOf(m_layers.back(), direction, slopes.back()), features,
+                                         m_head.data_ptr<float>(), planesOf(response)},
+                        finest);
+    };
+    for (std::size_t i = 0; i < beforeHead; ++i) {
+        throwIfStopped(request.stop);
         apply(m_layers[i], Direction::Forward, slopes[i], levels);
     }
     const at::Tensor response = at::empty({finest.pictures, 1, finest.height, finest.width}, at::kFloat);
-    m_workspace.run(kernel::HeadPass{Direction::Forward, features, last, planesOf(response)}, finest);
+    runHead(Direction::Forward, response);
     const PotentialOutput potential = applyPotential(response, m_architecture, request);
     if (!request.gradient)
         return {potential.map, {}};
 
-    const at::Tensor pull = potential.pull.contiguous();
-    m_workspace.run(kernel::HeadPass{Direction::Backward, features, last, planesOf(pull)}, finest);
+    runHead(Direction::Backward, potential.pull.contiguous());
     for (Level& level : levels)
         level.zero = true;
-    for (std::size_t i = m_layers.size(); i-- > 0;) {
+    for (std::size_t i = beforeHead; i-- > 0;) {
         throwIfStopped(request.stop);
         apply(m_layers[i], Direction::Backward, slopes[i], levels);
     }

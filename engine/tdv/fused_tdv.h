@@ -30,11 +30,14 @@ private:
 
     void apply(const TdvLayer& layer, kernel::Direction direction, const kernel::Slopes& slopes,
                std::vector<Level>& levels) const;
+    [[nodiscard]] kernel::Branch branchOf(const TdvLayer& layer, kernel::Direction direction,
+                                          const kernel::Slopes& slopes) const;
     [[nodiscard]] kernel::Slopes takeSlopes(const kernel::Extent& extent) const;
 
     TdvArchitecture m_architecture;
     std::vector<TdvLayer> m_layers;
     std::vector<kernel::PackedFilter> m_filters;
+    at::Tensor m_head; ///< KN, padded to whole groups.
     Precision m_precision;
     mutable kernel::Workspace m_workspace;
 };

@@ -52,7 +52,7 @@ template <class Read, class Write> HWY_INLINE void transformOutput(const Read& r
 /// the point before, which halves the memory and keeps most of it in the L1 cache.
 class TileBatch {
 public:
-    static constexpr Index capacity = 12;
+    static constexpr Index capacity = productPixels;
 
     TileBatch(Scratch& scratch, Index groups) : m_data(scratch.take(groups * groupStride)) {}
 
@@ -60,17 +60,20 @@ public:
     void convolve(const Line<float> (&input)[tileInput], const Filter& filter, const Line<float> (&output)[tileOutput],
                   Index column, Index tiles, PrefetchQueue& upcoming) const
     {
-        for (Index group = 0; group < filter.inputGroups; ++group)
-            load(input, group, column - 1, tiles);
+        for (Index feature = 0; feature < filter.inputs; feature += lanes)
+            load(input, feature, column - 1, tiles);
         Term terms[maxGroups];
-        for (Index point = 0; point < tilePoints; ++point) {
-            for (Index group = 0; group < filter.inputGroups; ++group)
-                terms[group] = {slot(group, point + 1), filter.at(point, group)};
-            multiply({{terms, terms + filter.inputGroups}, filter.outputs(), slot(0, point), groupStride}, tiles,
-                     upcoming);
-        }
-        for (Index group = 0; group < filter.outputGroups; ++group)
-            store(output, group, column, tiles);
+        for (Index group = 0; group < filter.inputGroups(); ++group)
+            terms[group] = {slot(group, 1), filter.at(0, group)};
+        multiply({.terms = {terms, terms + filter.inputGroups()},
+                  .filter = filter,
+                  .output = slot(0, 0),
+                  .outputGroupStride = groupStride,
+                  .points = tilePoints,
+                  .pointStride = pointStride},
+                 tiles, upcoming);
+        for (Index feature = 0; feature < filter.outputs; feature += lanes)
+            store(output, feature, column, tiles);
     }
 
 private:
@@ -82,14 +85,14 @@ private:
         return m_data + (group * groupStride) + (point * pointStride);
     }
 
-    HWY_NOINLINE void load(const Line<float> (&input)[tileInput], Index group, Index column, Index tiles) const
+    HWY_NOINLINE void load(const Line<float> (&input)[tileInput], Index feature, Index column, Index tiles) const
     {
         const float* rows[tileInput];
         for (Index y = 0; y < tileInput; ++y)
-            rows[y] = input[y].at(group, column);
-        float* const points = slot(group, 1);
-        for (Index i = 0; i < tiles * groupSize; i += lanes) {
-            const Index start = ((i / groupSize) * tileOutput * groupSize) + (i % groupSize);
+            rows[y] = input[y].feature(feature, column);
+        float* const points = slot(feature / groupSize, 1) + (feature % groupSize);
+        for (Index i = 0; i < tiles * groupSize; i += groupSize) {
+            const Index start = i * tileOutput;
             Vector half[tileInput][tileInput];
 #pragma GCC unroll 6
             for (Index y = 0; y < tileInput; ++y)
@@ -104,14 +107,14 @@ private:
         }
     }
 
-    HWY_NOINLINE void store(const Line<float> (&output)[tileOutput], Index group, Index column, Index tiles) const
+    HWY_NOINLINE void store(const Line<float> (&output)[tileOutput], Index feature, Index column, Index tiles) const
     {
         float* rows[tileOutput];
         for (Index y = 0; y < tileOutput; ++y)
-            rows[y] = output[y].at(group, column);
-        const float* const points = slot(group, 0);
-        for (Index i = 0; i < tiles * groupSize; i += lanes) {
-            const Index start = ((i / groupSize) * tileOutput * groupSize) + (i % groupSize);
+            rows[y] = output[y].feature(feature, column);
+        const float* const points = slot(feature / groupSize, 0) + (feature % groupSize);
+        for (Index i = 0; i < tiles * groupSize; i += groupSize) {
+            const Index start = i * tileOutput;
             Vector half[tileOutput][tileInput];
 #pragma GCC unroll 6
             for (Index x = 0; x < tileInput; ++x)
@@ -139,9 +142,9 @@ public:
         : m_filter(filter), m_adjoint(direction == Direction::Backward), m_height(extent.height), m_width(extent.width),
           m_source{region.picture, region.rows.grown(1, m_height), region.columns.grown(1, m_width)},
           m_columns(withMargin(region.columns, m_width)), m_computedEnd(withMargin(region.rows, m_height).begin),
-          m_loadedEnd(m_source.rows.begin), m_input(scratch, tileInput, filter.inputGroups, m_columns.begin - 1),
-          m_output(scratch, tileOutput + 1, filter.outputGroups, m_columns.begin),
-          m_zeros(RowRing(scratch, 1, filter.inputGroups, m_columns.begin - 1).line(0)), m_tiles(tiles),
+          m_loadedEnd(m_source.rows.begin), m_input(scratch, tileInput, filter.inputGroups(), m_columns.begin - 1),
+          m_output(scratch, tileOutput + 1, filter.outputGroups(), m_columns.begin),
+          m_zeros(RowRing(scratch, 1, filter.inputGroups(), m_columns.begin - 1).line(0)), m_tiles(tiles),
           m_upcoming(upcoming)
     {
         clear(m_zeros, paddedColumns());
@@ -193,12 +196,12 @@ private:
         const auto addTo = [](const float* a, float* b) {
             hn::Store(hn::Add(hn::Load(tag, a), hn::Load(tag, b)), tag, b);
         };
-        forEachVector(m_filter.outputGroups, columns, addTo, from, to);
+        forEachVector(m_filter.outputGroups(), columns, addTo, from, to);
     }
 
     void clear(const Line<float>& line, Span columns) const
     {
-        for (Index group = 0; group < m_filter.inputGroups; ++group)
+        for (Index group = 0; group < m_filter.inputGroups(); ++group)
             std::fill_n(line.at(group, columns.begin), columns.size() * groupSize, 0.0F);
     }
 
@@ -208,7 +211,7 @@ private:
         const Span padded = paddedColumns();
         clear(line, {padded.begin, m_source.columns.begin});
         clear(line, {m_source.columns.end, padded.end});
-        for (Index group = 0; group < m_filter.inputGroups && !m_adjoint; ++group) {
+        for (Index group = 0; group < m_filter.inputGroups() && !m_adjoint; ++group) {
             if (m_columns.begin == 0)
                 std::copy_n(line.at(group, 0), groupSize, line.at(group, -1));
             if (m_columns.end == m_width)

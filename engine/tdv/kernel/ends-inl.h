@@ -6,7 +6,7 @@
 #define PRIORSCOPE_KERNEL_ENDS_INL_H
 #endif
 
-// The network's two ends: K1, between the picture and the features, and KN.
+// The network's two ends: K1, between the picture and the features, and KN with the last micro block.
 
 #include "engine/tdv/kernel/micro-inl.h"
 
@@ -19,15 +19,7 @@ inline void run(const EmbedPass& pass, const Region& region, Scratch scratch)
     PrefetchQueue upcoming;
     const TileBatch tiles(scratch, extent.groups);
     Convolver convolver(pass.filter, Direction::Forward, extent, region, tiles, scratch, upcoming);
-    const Span columns = convolver.source().columns;
-    const auto read = [&](Index y, const Line<float>& line) {
-        std::fill_n(line.at(0, columns.begin), columns.size() * groupSize, 0.0F);
-        for (Index channel = 0; channel < pass.picture.channels; ++channel) {
-            const float* pixels = pass.picture.row(region.picture, channel, y);
-            for (Index x = columns.begin; x < columns.end; ++x)
-                line.at(0, x)[channel] = pixels[x];
-        }
-    };
+    const auto read = readerOf(pass.picture, convolver.source(), upcoming);
     for (Index y = region.rows.begin; y < region.rows.end; ++y) {
         copyLine(convolver.row(y, read), pass.output.line(region.picture, y), extent.groups, region.columns);
         upcoming.add(pass.output, region.picture, y + fetchAhead, region.columns);
@@ -50,27 +42,38 @@ inline void run(const ProjectPass& pass, const Region& region, Scratch scratch)
     }
 }
 
-inline void run(const HeadPass& pass, const Region& region, Scratch /*scratch*/)
+inline void run(const HeadPass& pass, const Region& region, Scratch scratch)
 {
-    const Index features = pass.features.extent.groups * groupSize;
-    const float* const filter = pass.filter;
-    for (Index y = region.rows.begin; y < region.rows.end; ++y) {
-        const Line<float> line = pass.features.line(region.picture, y);
-        float* response = pass.response.row(region.picture, 0, y);
-        for (Index x = region.columns.begin; x < region.columns.end; ++x) {
-            const auto at = [&](Index feature) { return line.at(feature / groupSize, x) + (feature % groupSize); };
-            if (pass.direction == Direction::Forward) {
-                Vector sum = hn::Zero(tag);
-                for (Index feature = 0; feature < features; feature += lanes)
-                    sum = hn::MulAdd(hn::Load(tag, at(feature)), hn::Load(tag, filter + feature), sum);
-                response[x] = hn::GetLane(hn::SumOfLanes(tag, sum));
-            } else {
-                const Vector pull = hn::Set(tag, response[x]);
-                for (Index feature = 0; feature < features; feature += lanes)
-                    hn::Store(hn::Mul(pull, hn::Load(tag, filter + feature)), tag, at(feature));
-            }
+    const Extent& extent = pass.features.extent;
+    const Span columns = region.columns;
+    const Index features = extent.groups * groupSize;
+    const float* const weights = pass.weights;
+    const auto respond = [&](Index y, const Line<float> branch, PrefetchQueue& /*upcoming*/) {
+        const Line<float> skip = pass.features.line(region.picture, y);
+        float* const response = pass.response.row(region.picture, 0, y);
+        for (Index x = columns.begin; x < columns.end; ++x) {
+            Vector sum = hn::Zero(tag);
+            for (Index feature = 0; feature < features; feature += lanes)
+                sum = hn::MulAdd(hn::Load(tag, skip.feature(feature, x)), hn::Load(tag, weights + feature), sum);
+            response[x] = hn::GetLane(hn::SumOfLanes(tag, sum)) + *branch.at(0, x);
         }
-    }
+    };
+    const auto pullBack = [&](Index y, const Line<float> branch, PrefetchQueue& upcoming) {
+        const Line<float> output = pass.features.line(region.picture, y);
+        const float* const pull = pass.response.row(region.picture, 0, y);
+        for (Index feature = 0; feature < features; feature += lanes) {
+            const Vector weight = hn::Load(tag, weights + feature);
+            for (Index x = columns.begin; x < columns.end; ++x)
+                hn::Store(hn::MulAdd(hn::Set(tag, pull[x]), weight, hn::Load(tag, branch.feature(feature, x))), tag,
+                          output.feature(feature, x));
+        }
+        if (region.rows.contains(y + fetchAhead))
+            upcoming.add(pass.features, region.picture, y + fetchAhead, columns);
+    };
+    if (pass.branch.direction == Direction::Forward)
+        runBranch(pass.branch, pass.features, extent, region, scratch, respond);
+    else
+        runBranch(pass.branch, pass.response, extent, region, scratch, pullBack);
 }
 
 } // namespace priorscope::kernel::HWY_NAMESPACE

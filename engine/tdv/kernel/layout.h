@@ -61,6 +61,10 @@ template <class T> struct Line {
     {
         return data + (group * groupStride) + ((column - firstColumn) * groupSize);
     }
+    [[nodiscard]] T* feature(Index index, Index column) const
+    {
+        return at(index / groupSize, column) + (index % groupSize);
+    }
 };
 
 struct Extent {
@@ -98,16 +102,23 @@ struct Planes {
     }
 };
 
-/// [point][input feature][output feature]. A point is one of 36 Winograd products or one of 9 taps.
+/// [point][output group][input feature][16]. A point is one of 36 Winograd products or one of 9 taps.
 struct Filter {
-    const float* data = nullptr;
-    Index inputGroups = 0;
-    Index outputGroups = 0;
+    /// A product takes this many input features in each of its steps.
+    static constexpr Index inputsAtOnce = 4;
 
-    [[nodiscard]] Index outputs() const { return outputGroups * groupSize; }
+    const float* data = nullptr;
+    /// Whole groups, except at the network's ends, where only the first few features of one group count.
+    Index inputs = 0;
+    Index outputs = 0;
+
+    [[nodiscard]] Index inputGroups() const { return groupsFor(inputs); }
+    [[nodiscard]] Index outputGroups() const { return groupsFor(outputs); }
+    [[nodiscard]] Index groupStride() const { return inputGroups() * groupSize * groupSize; }
+    [[nodiscard]] Index pointStride() const { return outputGroups() * groupStride(); }
     [[nodiscard]] const float* at(Index point, Index inputGroup) const
     {
-        return data + (((point * inputGroups) + inputGroup) * groupSize * outputs());
+        return data + (point * pointStride()) + (inputGroup * groupSize * groupSize);
     }
 };
 

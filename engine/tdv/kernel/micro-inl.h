@@ -73,6 +73,20 @@ inline auto readerOf(const FeatureMap& map, const Region& source, PrefetchQueue&
     };
 }
 
+/// One that gathers the channels of planes into the first features.
+inline auto readerOf(const Planes& planes, const Region& source, PrefetchQueue& /*upcoming*/)
+{
+    return [&](Index y, const Line<float>& line) {
+        const Span columns = source.columns;
+        std::fill_n(line.at(0, columns.begin), columns.size() * groupSize, 0.0F);
+        for (Index channel = 0; channel < planes.channels; ++channel) {
+            const float* pixels = planes.row(source.picture, channel, y);
+            for (Index x = columns.begin; x < columns.end; ++x)
+                line.at(0, x)[channel] = pixels[x];
+        }
+    };
+}
+
 inline void activate(const Line<float>& response, const Line<float>& activation, Index groups, Span columns)
 {
     const auto phi = [](const float* from, float* to) {
@@ -97,49 +111,62 @@ void applyBetween(Direction direction, const Map<Slope>& slopes, Index y, const 
         forEachVector(groups, halo, scale, from, slopeLine, to);
         return;
     }
-    activate(from, to, groups, halo);
-    const auto keepSlope = [](const float* response, Slope* slope) {
+    if (!owned.rows.contains(y)) {
+        activate(from, to, groups, halo);
+        return;
+    }
+    const auto withSlope = [](const float* response, float* activation, Slope* slope) {
         const Vector t = hn::Load(tag, response);
-        storeSlope(hn::Div(t, hn::MulAdd(t, t, hn::Set(tag, 1.0F))), slope);
+        const Vector raised = hn::MulAdd(t, t, hn::Set(tag, 1.0F));
+        storeSlope(hn::Div(t, raised), slope);
+        hn::Store(halfLog(raised), tag, activation);
     };
-    if (owned.rows.contains(y))
-        forEachVector(groups, owned.columns, keepSlope, from, slopeLine);
+    activate(from, to, groups, {halo.begin, owned.columns.begin});
+    forEachVector(groups, owned.columns, withSlope, from, to, slopeLine);
+    activate(from, to, groups, {owned.columns.end, halo.end});
 }
 
-template <class SlopeMap>
-void runMicro(const MicroPass& pass, const SlopeMap& slopes, const Region& region, Scratch scratch)
+/// Gives `take(y, line, upcoming)` each row of the branch, applied to a map or to planes of the same `extent`.
+template <class Input, class Take>
+void runBranch(const Branch& branch, const Input& input, const Extent& extent, const Region& region, Scratch scratch,
+               const Take& take)
 {
-    const Extent& extent = pass.input.extent;
     PrefetchQueue upcoming;
     const TileBatch tiles(scratch, extent.groups);
-    Convolver second(pass.second, pass.direction, extent, region, tiles, scratch, upcoming);
+    Convolver second(branch.second, branch.direction, extent, region, tiles, scratch, upcoming);
     const Region& middle = second.source();
-    Convolver first(pass.first, pass.direction, extent, middle, tiles, scratch, upcoming);
+    Convolver first(branch.first, branch.direction, extent, middle, tiles, scratch, upcoming);
 
-    const auto readInput = readerOf(pass.input, first.source(), upcoming);
+    const auto readInput = readerOf(input, first.source(), upcoming);
     const auto readMiddle = [&](Index y, const Line<float>& line) {
-        if constexpr (std::is_same_v<SlopeMap, std::monostate>) {
-            activate(first.row(y, readInput), line, extent.groups, middle.columns);
-        } else {
-            applyBetween(pass.direction, slopes, y, region, middle.columns, first.row(y, readInput), line);
-            if (middle.rows.contains(y + fetchAhead))
-                upcoming.add(slopes, region.picture, y + fetchAhead, middle.columns);
-        }
+        const Line<float> response = first.row(y, readInput);
+        const auto between = [&]<class SlopeMap>(const SlopeMap& slopes) {
+            if constexpr (std::is_same_v<SlopeMap, std::monostate>) {
+                activate(response, line, extent.groups, middle.columns);
+            } else {
+                applyBetween(branch.direction, slopes, y, region, middle.columns, response, line);
+                if (middle.rows.contains(y + fetchAhead))
+                    upcoming.add(slopes, region.picture, y + fetchAhead, middle.columns);
+            }
+        };
+        std::visit(between, branch.slopes);
     };
-    const auto sum = [](const float* skip, const float* branch, float* to) {
-        hn::Store(hn::Add(hn::Load(tag, skip), hn::Load(tag, branch)), tag, to);
-    };
-    for (Index y = region.rows.begin; y < region.rows.end; ++y) {
-        forEachVector(extent.groups, region.columns, sum, pass.input.line(region.picture, y), second.row(y, readMiddle),
-                      pass.output.line(region.picture, y));
-        if (region.rows.contains(y + fetchAhead))
-            upcoming.add(pass.output, region.picture, y + fetchAhead, region.columns);
-    }
+    for (Index y = region.rows.begin; y < region.rows.end; ++y)
+        take(y, second.row(y, readMiddle), upcoming);
 }
 
 inline void run(const MicroPass& pass, const Region& region, Scratch scratch)
 {
-    std::visit([&](const auto& slopes) { runMicro(pass, slopes, region, scratch); }, pass.slopes);
+    const auto sum = [](const float* skip, const float* branch, float* to) {
+        hn::Store(hn::Add(hn::Load(tag, skip), hn::Load(tag, branch)), tag, to);
+    };
+    const auto take = [&](Index y, const Line<float>& branch, PrefetchQueue& upcoming) {
+        forEachVector(pass.input.extent.groups, region.columns, sum, pass.input.line(region.picture, y), branch,
+                      pass.output.line(region.picture, y));
+        if (region.rows.contains(y + fetchAhead))
+            upcoming.add(pass.output, region.picture, y + fetchAhead, region.columns);
+    };
+    runBranch(pass.branch, pass.input, pass.input.extent, region, scratch, take);
 }
 
 } // namespace priorscope::kernel::HWY_NAMESPACE

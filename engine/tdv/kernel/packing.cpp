@@ -6,14 +6,17 @@
 namespace priorscope::kernel {
 namespace {
 
-/// From [out, in, rows, columns] to [point, in, out], with whole groups of features.
+/// From [out, in, rows, columns] to a Filter's layout, with whole groups of features.
 at::Tensor pack(const at::Tensor& filter)
 {
     const auto missing = [&](std::int64_t axis) {
         return (groupsFor(filter.size(axis)) * groupSize) - filter.size(axis);
     };
     const at::Tensor points = filter.flatten(2).permute({2, 1, 0}).to(at::kFloat);
-    return at::constant_pad_nd(points, {0, missing(0), 0, missing(1)}).contiguous();
+    return at::constant_pad_nd(points, {0, missing(0), 0, missing(1)})
+        .unfold(2, groupSize, groupSize)
+        .transpose(1, 2)
+        .contiguous();
 }
 
 /// G g G^T, with the G that matches the transforms in convolver-inl.h.
@@ -29,25 +32,27 @@ at::Tensor toWinogradDomain(const at::Tensor& filter)
 
 } // namespace
 
-PackedFilter::PackedFilter(const at::Tensor& forward, const at::Tensor& backward)
-    : m_forward(pack(forward)), m_backward(pack(backward))
+PackedFilter::PackedFilter(const at::Tensor& forward, const at::Tensor& backward, Narrow narrow)
+    : m_forward(pack(forward)), m_backward(pack(backward)),
+      m_inputs(narrow == Narrow::Input ? forward.size(1) : m_forward.size(2)),
+      m_outputs(narrow == Narrow::Output ? forward.size(0) : m_backward.size(2))
 {
 }
 
-PackedFilter PackedFilter::winograd(const at::Tensor& filter)
+PackedFilter PackedFilter::winograd(const at::Tensor& filter, Narrow narrow)
 {
-    return {toWinogradDomain(filter), toWinogradDomain(filter.transpose(0, 1).flip({2, 3}))};
+    return {toWinogradDomain(filter), toWinogradDomain(filter.transpose(0, 1).flip({2, 3})), narrow};
 }
 
 PackedFilter PackedFilter::direct(const at::Tensor& filter)
 {
-    return {filter, filter.transpose(0, 1)};
+    return {filter, filter.transpose(0, 1), Narrow::Neither};
 }
 
 Filter PackedFilter::operator[](Direction direction) const
 {
-    const at::Tensor& packed = direction == Direction::Forward ? m_forward : m_backward;
-    return {packed.data_ptr<float>(), packed.size(1) / groupSize, packed.size(2) / groupSize};
+    return direction == Direction::Forward ? Filter{m_forward.data_ptr<float>(), m_inputs, m_outputs}
+                                           : Filter{m_backward.data_ptr<float>(), m_outputs, m_inputs};
 }
 
 } // namespace priorscope::kernel

@@ -31,13 +31,18 @@ struct ProjectPass {
     Planes picture;
 };
 
-/// output = input + second * f(first * input). Forwards f is phi; backwards it multiplies by the slopes.
-struct MicroPass {
+/// second * f(first * input). Forwards f is phi; backwards it multiplies by the slopes.
+struct Branch {
     Direction direction;
-    FeatureMap input;
     Filter first;
     Filter second;
     Slopes slopes;
+};
+
+/// output = input + branch(input)
+struct MicroPass {
+    Branch branch;
+    FeatureMap input;
     FeatureMap output;
 };
 
@@ -56,11 +61,12 @@ struct UpPass {
     FeatureMap fine;
 };
 
-/// Forwards, response = KN * features. Backwards, features = the adjoint of KN, applied to response.
+/// The last micro block and KN. Forwards, response = KN * features + branch(features), where KN is folded into the
+/// branch's second filter, which leaves that one output. Backwards it is the adjoint, from response to features.
 struct HeadPass {
-    Direction direction;
+    Branch branch;
     FeatureMap features;
-    const float* filter;
+    const float* weights; ///< KN, padded to whole groups.
     Planes response;
 };
 

@@ -70,7 +70,7 @@ public:
     /// Adds one tap of a filter, applied to every group of one pixel.
     void add(const Line<float>& line, Index column, const Filter& filter, Index tapRow, Index tapColumn)
     {
-        for (Index group = 0; group < filter.inputGroups; ++group)
+        for (Index group = 0; group < filter.inputGroups(); ++group)
             m_terms[m_size++] = {line.at(group, column), filter.at((tapRow * taps) + tapColumn, group)};
     }
     [[nodiscard]] std::span<const Term> terms() const { return {m_terms.data(), m_size}; }
@@ -101,8 +101,8 @@ inline void run(const DownPass& pass, const Region& region, Scratch scratch)
             list.add(blurred.line((2 * y) - 1 + (tap / taps)), columns.begin + (tap % taps), pass.filter, tap / taps,
                      tap % taps);
         const Line<float> output = pass.coarse.line(region.picture, y);
-        multiply<2 * groupSize>({list.terms(), pass.filter.outputs(), output.at(0, region.columns.begin),
-                                 output.groupStride, groupSize, !pass.coarseIsZero},
+        multiply<2 * groupSize>({list.terms(), pass.filter, output.at(0, region.columns.begin), output.groupStride,
+                                 groupSize, !pass.coarseIsZero},
                                 region.columns.size(), upcoming);
     }
 }
@@ -133,8 +133,8 @@ inline void spreadRow(const UpPass& pass, Index picture, Index y, Span columns, 
                 list.add(pass.coarse.line(picture, row), column, pass.filter, tapRow, tapColumn);
             });
         });
-        multiply({list.terms(), pass.filter.outputs(), output.at(0, x), output.groupStride, 2 * groupSize},
-                 (end - x + 1) / 2, upcoming);
+        multiply({list.terms(), pass.filter, output.at(0, x), output.groupStride, 2 * groupSize}, (end - x + 1) / 2,
+                 upcoming);
     };
     const Span inner{std::max<Index>(columns.begin, 1), std::min(columns.end, fine.width - 1)};
     everySecond(inner.begin, inner.end);

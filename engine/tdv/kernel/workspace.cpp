@@ -11,11 +11,33 @@ constexpr Index ceilDivide(Index a, Index b)
     return (a + b - 1) / b;
 }
 
-/// The length of near-equal pieces. With its halo of one pixel on each side, a piece fills whole tiles.
-Index pieceLength(Index size, Index longest)
+/// The least length from `length` on that fills whole tiles, with its halo of one pixel on each side.
+constexpr Index fillingTiles(Index length)
 {
-    const Index even = ceilDivide(size, ceilDivide(size, longest));
-    return std::min(longest, (ceilDivide(even + 2, tileOutput) * tileOutput) - 2);
+    return (ceilDivide(length + 2, tileOutput) * tileOutput) - 2;
+}
+
+/// Tall bands repeat the least work in their halos. They get shorter towards the end, so that the threads end together.
+std::vector<Region> regionsOf(const Extent& extent, Index stripWidth, Index threads)
+{
+    constexpr Index shortestBand = 14;
+    const Index strips = ceilDivide(extent.width, stripWidth);
+    const Index width = std::min(stripWidth, fillingTiles(ceilDivide(extent.width, strips)));
+    const Index shares = threads == 1 ? 1 : 2 * threads;
+    Index rowsLeft = extent.pictures * ceilDivide(extent.width, width) * extent.height;
+    std::vector<Region> regions;
+    for (Index picture = 0; picture < extent.pictures; ++picture) {
+        for (Index left = 0; left < extent.width; left += width) {
+            for (Index top = 0; top < extent.height; top = regions.back().rows.end) {
+                const Index bottom = top + fillingTiles(std::max(rowsLeft / shares, shortestBand));
+                regions.push_back({picture,
+                                   {top, bottom + (shortestBand / 2) < extent.height ? bottom : extent.height},
+                                   {left, std::min(left + width, extent.width)}});
+                rowsLeft -= regions.back().rows.size();
+            }
+        }
+    }
+    return regions;
 }
 
 } // namespace
@@ -51,28 +73,11 @@ void* Workspace::take(std::size_t bytes)
 
 void Workspace::run(const Pass& pass, const Extent& extent, Index stripWidth) const
 {
-    // Tall bands repeat the least work in their halos, but every thread should get a few.
-    constexpr Index tallestBand = 170;
-    constexpr Index shortestBand = 14;
-    constexpr Index piecesPerThread = 3;
     const auto threads = std::ssize(m_scratch);
-    const Index width = pieceLength(extent.width, stripWidth);
-    const Index strips = ceilDivide(extent.width, width);
-    const Index wantedBands = threads == 1 ? 1 : ceilDivide(threads * piecesPerThread, strips * extent.pictures);
-    const Index height =
-        pieceLength(extent.height, std::clamp(ceilDivide(extent.height, wantedBands) + 3, shortestBand, tallestBand));
-    const Index bands = ceilDivide(extent.height, height);
-    const Index pieces = extent.pictures * bands * strips;
-
-#pragma omp parallel for schedule(dynamic) num_threads(threads) if (pieces > 1)
-    for (Index piece = 0; piece < pieces; ++piece) {
-        const Index top = (piece / strips) % bands * height;
-        const Index left = piece % strips * width;
-        const Region region{piece / (bands * strips),
-                            {top, std::min(top + height, extent.height)},
-                            {left, std::min(left + width, extent.width)}};
+    const std::vector<Region> regions = regionsOf(extent, stripWidth, threads);
+#pragma omp parallel for schedule(dynamic) num_threads(threads) if (regions.size() > 1)
+    for (const Region& region : regions)
         runPass(pass, region, Scratch(m_scratch[static_cast<std::size_t>(omp_get_thread_num())]));
-    }
 }
 
 } // namespace priorscope::kernel
