@@ -68,6 +68,9 @@ TrainForm::TrainForm(QWidget* parent)
     m_sweep->setObjectName("sweepMu");
     m_sweep->setToolTip(tr("Queues four jobs, with μ = 0, 0.01, 0.1 and 1"));
     buildLayout();
+    // The settings depend on the data, so there are none to show until that has been opened.
+    m_main->hide();
+    m_more->setEnabled(false);
 
     connect(m_preset, &QComboBox::activated, this, &TrainForm::applyPreset);
     connect(m_parent, &QComboBox::activated, this, &TrainForm::chooseParent);
@@ -259,6 +262,8 @@ void TrainForm::display(const Json& recipe)
     }
     m_main->display(shown);
     m_more->display(shown);
+    m_main->show();
+    m_more->setEnabled(true);
     m_start->setEnabled(true);
     m_sweep->setEnabled(hasMu);
 }
