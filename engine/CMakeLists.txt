@@ -10,9 +10,11 @@ add_library(priorscope_core STATIC
     analysis/posterior.cpp
     analysis/posterior_sampler.cpp
     analysis/slice.cpp
+    base/area.cpp
     base/compute.cpp
     base/error.cpp
     base/files.cpp
+    base/fourier.cpp
     base/image.cpp
     base/limits.cpp
     base/random.cpp
@@ -36,15 +38,16 @@ add_library(priorscope_core STATIC
     formats/text.cpp
     priors/catalogue.cpp
     priors/classical.cpp
+    priors/difference_prior.cpp
     priors/energy_frame.cpp
     priors/foe.cpp
+    priors/haar.cpp
     priors/prior.cpp
     priors/prior_file.cpp
     priors/script.cpp
     priors/symmetrised.cpp
     priors/tgv.cpp
     priors/tiled_regulariser.cpp
-    priors/total_variation.cpp
     priors/wavelet.cpp
     priors/weights.cpp
     problem/conjugate_gradients.cpp
@@ -52,7 +55,6 @@ add_library(priorscope_core STATIC
     problem/fidelity.cpp
     problem/operators.cpp
     problem/reduction.cpp
-    restore/area.cpp
     restore/blind_kernel.cpp
     restore/blur_kernels.cpp
     restore/camera_level.cpp
@@ -118,6 +120,8 @@ add_library(priorscope_core STATIC
 target_link_libraries(priorscope_core
     PUBLIC priorscope_settings fmt::fmt nlohmann_json::nlohmann_json
     PRIVATE priorscope_torch hwy::hwy ZLIB::ZLIB)
+# Or no loop with a square root is vectorised.
+target_compile_options(priorscope_core PRIVATE -fno-math-errno)
 compile_by_folder(priorscope_core)
 # Highway includes it again for each instruction set.
 set_source_files_properties(tdv/kernel/passes.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

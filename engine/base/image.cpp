@@ -1,5 +1,6 @@
 #include "engine/base/image.h"
 
+#include "engine/base/area.h"
 #include "engine/base/error.h"
 
 #include <algorithm>
@@ -65,23 +66,7 @@ Image centralCrop(const Image& image, int height, int width)
 {
     height = std::min(height, image.height());
     width = std::min(width, image.width());
-    return crop(image, (image.height() - height) / 2, (image.width() - width) / 2, height, width);
-}
-
-Image crop(const Image& image, int top, int left, int height, int width)
-{
-    const Shape shape{image.channels(), height, width};
-    if (shape == image.shape())
-        return image;
-    std::vector<float> values;
-    values.reserve(shape.values());
-    for (int channel = 0; channel < shape.channels; ++channel) {
-        for (int y = 0; y < shape.height; ++y) {
-            for (int x = 0; x < shape.width; ++x)
-                values.push_back(image.at(channel, top + y, left + x));
-        }
-    }
-    return {shape, std::move(values)};
+    return crop(image, {(image.height() - height) / 2, (image.width() - width) / 2, height, width});
 }
 
 Image mosaic(const std::vector<Image>& tiles, int columns, int gap, float between)

@@ -78,9 +78,6 @@ private:
 /// Rec. 601 luma of a colour image, three equal channels of a grey one, or the image itself.
 Image withChannels(const Image& image, int channels);
 
-/// The part of `height` x `width` at (`top`, `left`), which must lie within the image.
-Image crop(const Image& image, int top, int left, int height, int width);
-
 /// The middle of an image, at most `height` x `width`.
 Image centralCrop(const Image& image, int height, int width);
 

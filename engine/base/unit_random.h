@@ -14,4 +14,9 @@ template <std::floating_point Real> Real unitRandom(std::uniform_random_bit_gene
     return std::min(number, std::nextafter(Real{1}, Real{0}));
 }
 
+inline float randomBetween(std::uniform_random_bit_generator auto& bits, float low, float high)
+{
+    return std::lerp(low, high, unitRandom<float>(bits));
+}
+
 } // namespace priorscope

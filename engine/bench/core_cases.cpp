@@ -92,7 +92,12 @@ private:
                 addRestoration(nameOf(task) + "-natural", shape, {}, usual(task));
             for (const Shape& shape : {medium, large})
                 addRestoration(nameOf(task) + "-fast", shape, {.prior = {"natural-fast"}}, usual(task));
-            addRestoration(nameOf(task) + "-tv", small, {.prior = {"tv"}}, usual(task));
+            for (const Shape& shape : {small, medium})
+                addRestoration(nameOf(task) + "-tv", shape, {.prior = {"tv"}}, usual(task));
+        }
+        for (const std::string prior : {"tgv", "wavelet", "wiener", "wiener-unsupervised"}) {
+            for (const Shape& shape : {small, medium})
+                addRestoration("deblur-" + prior, shape, {.prior = {prior}}, usual(Task::Deblur));
         }
         addRestoration("denoise-natural", large, {}, usual(Task::Denoise));
         addRestoration("denoise-proximal-gradient", small, {.solver = Solver::ProximalGradient}, usual(Task::Denoise));

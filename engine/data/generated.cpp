@@ -19,7 +19,7 @@ class Canvas {
 public:
     explicit Canvas(std::size_t seed) : m_random(seed), m_values(pictureShape.values()) {}
 
-    float between(float low, float high) { return std::lerp(low, high, unitRandom<float>(m_random)); }
+    float between(float low, float high) { return randomBetween(m_random, low, high); }
 
     Point pointWithin(float margin)
     {

@@ -1,5 +1,6 @@
 #include "engine/fields/pair_data.h"
 
+#include "engine/base/area.h"
 #include "engine/fields/depth_file.h"
 #include "engine/fields/pairs.h"
 #include "engine/formats/flo.h"
@@ -58,7 +59,7 @@ struct RealScene {
         const auto cut = [&](const Image& whole) {
             if (!whole.shape().sameSize(field.shape()))
                 throw Error("{} and its pictures differ in size.", truth.string());
-            cv::Mat part = toMat(crop(whole, top, left, size.height, size.width));
+            cv::Mat part = toMat(crop(whole, {top, left, size.height, size.width}));
             if (mirrored)
                 cv::flip(part, part, 1);
             return part;

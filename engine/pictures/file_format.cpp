@@ -20,7 +20,7 @@ std::span<const FileFormat> fileFormats()
     constexpr const char* heif = "Q=92,effort=2,subsample-mode=off";
     static constexpr auto formats = std::to_array<FileFormat>({
         {.extension = ".png",
-         .options = "compression=3,filter=sub",
+         .options = "compression=1,filter=sub",
          .deepest = Bits16,
          .alpha = true,
          .metadata = true},

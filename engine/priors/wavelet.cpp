@@ -1,132 +1,69 @@
 #include "engine/priors/wavelet.h"
 
-#include <ATen/ops/cat.h>
-#include <ATen/ops/stack.h>
+#include "engine/base/tensor_image.h"
+#include "engine/priors/haar.h"
 
-#include <bit>
-#include <numbers>
+#include <ATen/ops/zeros_like.h>
 
 namespace priorscope {
 namespace {
 
-constexpr double haarWeight = std::numbers::sqrt2 / 2;
-
-/// Views of the part that each level splits, the whole picture first and the coarsest band last.
-std::vector<at::Tensor> bandsOf(const at::Tensor& coefficients)
+at::Tensor sharesOf(const at::Tensor& costs)
 {
-    const auto side = static_cast<std::uint64_t>(std::min(coefficients.size(2), coefficients.size(3)));
-    std::vector<at::Tensor> bands{coefficients};
-    for (int level = std::max(std::bit_width(side) - 4, 1); level > 0; --level) {
-        const at::Tensor band = bands.back();
-        bands.push_back(band.slice(2, 0, (band.size(2) + 1) / 2).slice(3, 0, (band.size(3) + 1) / 2));
-    }
-    return bands;
-}
-
-/// Views of the three bands of details that lie around `coarse` within `band`.
-std::array<at::Tensor, 3> detailsOf(const at::Tensor& band, const at::Tensor& coarse)
-{
-    const at::Tensor lower = band.slice(2, coarse.size(2));
-    return {band.slice(2, 0, coarse.size(2)).slice(3, coarse.size(3)), lower.slice(3, 0, coarse.size(3)),
-            lower.slice(3, coarse.size(3))};
-}
-
-/// Sums, then an odd last sample as it is, then differences.
-void splitBand(const at::Tensor& band, std::int64_t axis)
-{
-    const std::int64_t paired = band.size(axis) / 2 * 2;
-    const at::Tensor even = band.slice(axis, 0, paired, 2);
-    const at::Tensor odd = band.slice(axis, 1, paired, 2);
-    band.copy_(
-        at::cat({even.add(odd).mul_(haarWeight), band.slice(axis, paired), even.sub(odd).mul_(haarWeight)}, axis));
-}
-
-void mergeBand(const at::Tensor& band, std::int64_t axis)
-{
-    const std::int64_t pairs = band.size(axis) / 2;
-    const at::Tensor sums = band.narrow(axis, 0, pairs);
-    const at::Tensor differences = band.slice(axis, band.size(axis) - pairs);
-    const at::Tensor woven =
-        at::stack({sums.add(differences), sums.sub(differences)}, axis + 1).flatten(axis, axis + 1);
-    band.copy_(at::cat({woven.mul_(haarWeight), band.slice(axis, pairs, band.size(axis) - pairs)}, axis));
-}
-
-at::Tensor detailCoefficients(const at::Tensor& y)
-{
-    const std::vector<at::Tensor> bands = bandsOf(y.clone());
-    for (std::size_t level = 0; level + 1 < bands.size(); ++level) {
-        splitBand(bands[level], 2);
-        splitBand(bands[level], 3);
-    }
-    bands.back().zero_();
-    return bands.front();
-}
-
-at::Tensor fromDetails(const at::Tensor& coefficients)
-{
-    const std::vector<at::Tensor> bands = bandsOf(coefficients.clone());
-    bands.back().zero_();
-    for (std::size_t level = bands.size() - 1; level-- > 0;) {
-        mergeBand(bands[level], 3);
-        mergeBand(bands[level], 2);
-    }
-    return bands.front();
+    return spreadOverPixels(costs.size(1) == 1 ? costs : costs.sum(1, true));
 }
 
 } // namespace
 
-Evaluation WaveletSparsity::evaluate(const at::Tensor& y, const EvaluationRequest& request) const
+Evaluation WaveletSparsity::evaluateOnCpu(const at::Tensor& y, const EvaluationRequest& request) const
 {
-    const at::Tensor field = detailCoefficients(y);
+    if (m_rounding == 0 && !request.gradient)
+        return {shares(lift(y)), {}};
+    const at::Tensor field = haarDetails(y);
     const at::Tensor length = field.square().add_(m_rounding * m_rounding).sqrt_();
-    return {shares(length.sub(m_rounding)),
-            request.gradient ? fromDetails(field.div(length.clamp_min(std::numeric_limits<float>::min())))
-                             : at::Tensor()};
+    return {sharesOf(length.sub(m_rounding)),
+            fromHaarDetails(field.div(length.clamp_min(std::numeric_limits<float>::min())))};
 }
 
-at::Tensor WaveletSparsity::apply(const at::Tensor& lifted) const
+at::Tensor WaveletSparsity::zeroDual(const at::Tensor& lifted) const
 {
-    return detailCoefficients(lifted[0]);
+    return at::zeros_like(lifted[0]);
+}
+
+void WaveletSparsity::ascend(const at::Tensor& dual, const at::Tensor& lifted, double step) const
+{
+    dual.add_(haarDetails(lifted[0]), step).clamp_(-1, 1);
 }
 
 at::Tensor WaveletSparsity::adjoint(const at::Tensor& field) const
 {
-    return fromDetails(field).unsqueeze(0);
+    return fromHaarDetails(field).unsqueeze(0);
 }
 
-at::Tensor WaveletSparsity::shares(const at::Tensor& field) const
+at::Tensor WaveletSparsity::shares(const at::Tensor& lifted) const
 {
-    // Each coefficient's cost goes to the pixels that it describes.
-    const std::vector<at::Tensor> bands = bandsOf(field.abs().sum(1, true));
-    for (std::size_t level = bands.size() - 1; level-- > 0;) {
-        for (const std::int64_t axis : {3, 2}) {
-            const at::Tensor& band = bands[level];
-            const std::int64_t pairs = band.size(axis) / 2;
-            const at::Tensor differences = band.slice(axis, band.size(axis) - pairs);
-            band.narrow(axis, 0, pairs).add_(differences).mul_(haarWeight);
-            differences.zero_();
-            mergeBand(band, axis);
-        }
-    }
-    return bands.front();
+    return sharesOf(haarDetails(lifted[0]).abs_());
 }
 
 at::Tensor shrinkWavelets(const at::Tensor& x, double threshold)
 {
-    return x.sub(fromDetails(detailCoefficients(x).clamp_(-threshold, threshold)));
+    return x.sub(fromHaarDetails(haarDetails(x).clamp_(-threshold, threshold)));
 }
 
 at::Tensor shrinkWaveletsAdaptively(const at::Tensor& x, double noise)
 {
-    const std::vector<at::Tensor> bands = bandsOf(detailCoefficients(x));
-    for (std::size_t level = 0; level + 1 < bands.size(); ++level) {
-        for (const at::Tensor& details : detailsOf(bands[level], bands[level + 1])) {
-            const at::Tensor threshold =
-                details.square().mean({2, 3}, true).sub_(noise * noise).clamp_min_(1e-12).rsqrt_().mul_(noise * noise);
-            details.copy_(details.minimum(threshold).maximum(threshold.neg()));
+    const at::Tensor details = haarDetails(x);
+    const double variance = noise * noise;
+    for (std::int64_t channel = 0; channel < details.size(1); ++channel) {
+        for (const at::Tensor& band : haarBands(details.narrow(1, channel, 1))) {
+            if (band.numel() == 0)
+                continue;
+            const double power = innerProduct(band, band) / static_cast<double>(band.numel());
+            const double threshold = variance / std::sqrt(std::max(power - variance, 1e-12));
+            band.clamp_(-threshold, threshold);
         }
     }
-    return x.sub(fromDetails(bands.front()));
+    return x.sub(fromHaarDetails(details));
 }
 
 } // namespace priorscope

@@ -1,8 +1,18 @@
 #include "engine/problem/fidelity.h"
 
+#include "engine/base/fourier.h"
 #include "engine/base/tensor_image.h"
 
 namespace priorscope {
+namespace {
+
+/// The part of a canvas that `y` has, which may be only the scene.
+at::Tensor partLike(const at::Tensor& y, const at::Tensor& canvas)
+{
+    return canvas.narrow(2, 0, y.size(2)).narrow(3, 0, y.size(3));
+}
+
+} // namespace
 
 MaskedFidelity::MaskedFidelity(std::shared_ptr<const Mask> mask, DataTerm term, at::Tensor observed)
     : m_mask(std::move(mask)), m_term(term), m_observed(std::move(observed))
@@ -26,8 +36,8 @@ double MaskedFidelity::convexity() const
 
 BlurFidelity::BlurFidelity(std::shared_ptr<const Blur> blur, at::Tensor observed, ConjugateGradientLimits limits,
                            Trust trust)
-    : m_blur(std::move(blur)), m_observed(std::move(observed)), m_power(m_blur->spectrum().abs().square()),
-      m_limits(limits), m_trust(std::move(trust))
+    : m_blur(std::move(blur)), m_observed(std::move(observed)), m_power(powerOf(m_blur->spectrum())), m_limits(limits),
+      m_trust(std::move(trust))
 {
 }
 
@@ -40,11 +50,47 @@ at::Tensor BlurFidelity::counted(const at::Tensor& residual) const
     return counts;
 }
 
+at::Tensor BlurFidelity::weightsFor(const at::Tensor& residual) const
+{
+    return m_trust.weights.defined() ? m_trust.weights.mul(counted(residual)) : counted(residual);
+}
+
+double BlurFidelity::valueOfBlurred(const at::Tensor& blurred) const
+{
+    const at::Tensor residual = m_observed.sub(blurred);
+    return innerProduct(residual, residual.mul(weightsFor(residual))) / 2;
+}
+
 double BlurFidelity::value(const at::Tensor& y) const
 {
-    const at::Tensor residual = m_observed.sub(m_blur->apply(y));
-    const at::Tensor weighed = residual.mul(counted(residual));
-    return innerProduct(residual, m_trust.weights.defined() ? weighed.mul(m_trust.weights) : weighed) / 2;
+    return valueOfBlurred(m_blur->apply(y));
+}
+
+// One round of ADMM on u = a * y over the whole canvas, with the scaled multiplier d. D then acts on each value of u
+// alone, and the step in y is one filter.
+Splitting BlurFidelity::split(const at::Tensor& start, double lambda, Metric metric) const
+{
+    constexpr double coupling = 0.2; // as a share of lambda: more holds the margin back, and less the frame
+    const at::Tensor& spectrum = m_blur->spectrum();
+    const at::Tensor canvas = m_blur->completed(start);
+    const std::int64_t width = canvas.size(3);
+    const at::Tensor compliance =
+        roughnessSpectrum(canvas).mul(metric.rough).add(m_power, coupling * lambda).add_(metric.plain).reciprocal_();
+    const at::Tensor byPull = spectrum.conj().mul(compliance).mul_(coupling * lambda);
+    const at::Tensor bySlope = compliance.neg().to(spectrum.dtype());
+    const at::Tensor blurred = m_blur->filter(canvas, spectrum);
+    return [=, this, y = start, multiplier = m_observed.mul(0)](const at::Tensor& slope) mutable -> SplitStep {
+        const at::Tensor residual = m_observed.sub(m_blur->frame(blurred)).sub_(multiplier);
+        const at::Tensor weights = weightsFor(residual);
+        const at::Tensor moved =
+            residual.mul_(weights.div(weights.add(coupling))); // u - a * y - d, and minus the next d
+        const at::Tensor pull = m_blur->embed(std::exchange(multiplier, moved.neg()).add_(moved, 2));
+        const at::Tensor change =
+            toSpectrum(pull).mul_(byPull).add_(toSpectrum(m_blur->completed(slope)).mul_(bySlope));
+        y = y.add(partLike(y, fromSpectrum(change, width)));
+        blurred.add_(fromSpectrum(change.mul_(spectrum), width));
+        return {y, valueOfBlurred(m_blur->frame(blurred))};
+    };
 }
 
 // With the residual r = x - a * v known on the whole canvas, the prox is v + tau conj(a) r / (1 + tau |a|^2)
@@ -55,16 +101,17 @@ at::Tensor BlurFidelity::prox(const at::Tensor& v, double tau, const std::stop_t
     const at::Tensor stiffness = m_power.mul(tau).add_(1);
     const at::Tensor compliance = stiffness.reciprocal();
     const at::Tensor misfit = m_observed.sub(m_blur->apply(v));
-    const at::Tensor counts = counted(misfit);
     if (m_trust.weights.defined()) {
-        const at::Tensor weights = m_trust.weights.mul(counts).mul_(tau);
+        const at::Tensor weights = weightsFor(misfit).mul_(tau);
         const LinearMap normal = [&](const at::Tensor& y) {
             return m_blur->adjoint(m_blur->apply(y).mul(weights)).add_(y);
         };
         const LinearMap evenly = [&](const at::Tensor& y) { return m_blur->filter(y, compliance); };
-        return v.add(conjugateGradients(normal, evenly, m_blur->adjoint(misfit.mul(weights)), m_limits, stop));
+        return v.add(
+            partLike(v, conjugateGradients(normal, evenly, m_blur->adjoint(misfit.mul(weights)), m_limits, stop)));
     }
 
+    const at::Tensor counts = counted(misfit);
     at::Tensor residual = m_blur->embed(misfit.mul(counts));
     if (m_blur->hasMargin() || m_trust.known.defined() || m_trust.saturated.defined()) {
         const at::Tensor unobserved = m_blur->embed(counts).neg_().add_(1);
@@ -74,7 +121,7 @@ at::Tensor BlurFidelity::prox(const at::Tensor& v, double tau, const std::stop_t
         const LinearMap cost = there(compliance);
         residual.sub_(conjugateGradients(cost, there(stiffness), cost(residual), m_limits, stop));
     }
-    return v.add(m_blur->filter(residual, m_blur->spectrum().conj().mul(compliance)), tau);
+    return v.add(partLike(v, m_blur->filter(residual, m_blur->spectrum().conj().mul(compliance))), tau);
 }
 
 } // namespace priorscope

@@ -2,11 +2,19 @@
 
 #include "engine/problem/conjugate_gradients.h"
 #include "engine/problem/data_term.h"
+#include "engine/problem/metric.h"
 #include "engine/problem/operators.h"
 
 #include <memory>
 
 namespace priorscope {
+
+struct SplitStep {
+    at::Tensor iterate;
+    double value; ///< D there.
+};
+/// Steps on from its last iterate, against D and the slope of whatever else is minimised.
+using Splitting = std::function<SplitStep(const at::Tensor& slope)>;
 
 /// D(y) = penalty(A y - x). The prox depends on both the operator and the data term, so it belongs to their pair.
 class Fidelity {
@@ -21,6 +29,12 @@ public:
     [[nodiscard]] virtual at::Tensor prox(const at::Tensor& v, double tau, const std::stop_token& stop) const = 0;
     /// A lower bound on D's curvature, which lets a solver accelerate.
     [[nodiscard]] virtual double convexity() const { return 0; }
+    /// Where the prox is slow, cheap steps on lambda D that a primal-dual method can take in its place. `metric` is
+    /// their inverse size. They need this object. Elsewhere it is empty.
+    [[nodiscard]] virtual Splitting split(const at::Tensor& /*start*/, double /*lambda*/, Metric /*metric*/) const
+    {
+        return {};
+    }
 };
 
 /// D is zero on a convex set and infinite elsewhere, so its prox is the projection onto that set.
@@ -72,8 +86,12 @@ public:
 
     [[nodiscard]] double value(const at::Tensor& y) const override;
     [[nodiscard]] at::Tensor prox(const at::Tensor& v, double tau, const std::stop_token& stop) const override;
+    [[nodiscard]] Splitting split(const at::Tensor& start, double lambda, Metric metric) const override;
 
 private:
+    /// The weight of each value's squared residual.
+    [[nodiscard]] at::Tensor weightsFor(const at::Tensor& residual) const;
+    [[nodiscard]] double valueOfBlurred(const at::Tensor& blurred) const;
     /// 1 on the values whose residual x - A y counts, and 0 on the others.
     [[nodiscard]] at::Tensor counted(const at::Tensor& residual) const;
 

@@ -1,9 +1,9 @@
 #include "engine/problem/operators.h"
 
+#include "engine/base/fourier.h"
+
 #include <ATen/ops/arange.h>
 #include <ATen/ops/constant_pad_nd.h>
-#include <ATen/ops/fft_irfft2.h>
-#include <ATen/ops/fft_rfft2.h>
 #include <ATen/ops/zeros.h>
 
 #include <numbers>
@@ -50,15 +50,17 @@ Blur::Blur(const at::Tensor& kernel, std::int64_t height, std::int64_t width, bo
 {
     const std::int64_t rows = kernel.size(2);
     const std::int64_t columns = kernel.size(3);
-    if (withMargin)
-        m_canvas = {smoothLength(height + (rows / 2 * 2)), smoothLength(width + (columns / 2 * 2))};
+    if (withMargin) {
+        m_offset = {rows / 2, columns / 2};
+        m_canvas = {smoothLength(height + (2 * m_offset[0])), smoothLength(width + (2 * m_offset[1]))};
+    }
     const at::Tensor padded = at::constant_pad_nd(kernel, {0, m_canvas[1] - columns, 0, m_canvas[0] - rows});
-    m_spectrum = at::fft_rfft2(padded.roll({-(rows / 2), -(columns / 2)}, {2, 3}));
+    m_spectrum = toSpectrum(padded.roll({-(rows / 2), -(columns / 2)}, {2, 3}));
 }
 
 at::Tensor Blur::apply(const at::Tensor& y) const
 {
-    return frame(filter(y, m_spectrum));
+    return frame(filter(completed(y), m_spectrum));
 }
 
 at::Tensor Blur::adjoint(const at::Tensor& x) const
@@ -68,7 +70,19 @@ at::Tensor Blur::adjoint(const at::Tensor& x) const
 
 at::Tensor Blur::frame(const at::Tensor& canvas) const
 {
-    return canvas.narrow(2, offset(0), m_frame[0]).narrow(3, offset(1), m_frame[1]);
+    return canvas.narrow(2, m_offset[0], m_frame[0]).narrow(3, m_offset[1], m_frame[1]);
+}
+
+at::Tensor Blur::scene(const at::Tensor& canvas) const
+{
+    return canvas.narrow(2, 0, m_frame[0] + (2 * m_offset[0])).narrow(3, 0, m_frame[1] + (2 * m_offset[1]));
+}
+
+at::Tensor Blur::completed(const at::Tensor& scene) const
+{
+    const std::int64_t rows = m_canvas[0] - scene.size(2);
+    const std::int64_t columns = m_canvas[1] - scene.size(3);
+    return rows + columns == 0 ? scene : at::constant_pad_nd(scene, {0, columns, 0, rows});
 }
 
 at::Tensor Blur::embed(const at::Tensor& x) const
@@ -83,7 +97,7 @@ at::Tensor Blur::extend(const at::Tensor& x) const
     const auto mirrored = [&](std::size_t axis) {
         const std::int64_t period = 2 * m_frame.at(axis);
         const at::Tensor phase =
-            at::arange(m_canvas.at(axis), x.options().dtype(at::kLong)).sub(offset(axis)).remainder(period);
+            at::arange(m_canvas.at(axis), x.options().dtype(at::kLong)).sub(m_offset.at(axis)).remainder(period);
         return phase.minimum(phase.neg().add(period - 1));
     };
     return x.index_select(2, mirrored(0)).index_select(3, mirrored(1));
@@ -91,7 +105,7 @@ at::Tensor Blur::extend(const at::Tensor& x) const
 
 at::Tensor Blur::filter(const at::Tensor& canvas, const at::Tensor& response) const
 {
-    return at::fft_irfft2(at::fft_rfft2(canvas).mul_(response), at::IntArrayRef(m_canvas));
+    return fromSpectrum(toSpectrum(canvas).mul_(response), m_canvas[1]);
 }
 
 } // namespace priorscope

@@ -49,6 +49,11 @@ public:
     [[nodiscard]] bool hasMargin() const { return m_canvas != m_frame; }
     /// A view of the observed part of a canvas.
     [[nodiscard]] at::Tensor frame(const at::Tensor& canvas) const;
+    /// A view of the top left part of a canvas, which is all that reaches the frame. The rest only makes the
+    /// transforms quick. It can stand for the canvas, except in `filter`.
+    [[nodiscard]] at::Tensor scene(const at::Tensor& canvas) const;
+    /// The canvas of a scene.
+    [[nodiscard]] at::Tensor completed(const at::Tensor& scene) const;
     /// A canvas with `x` in its frame, and zeros around it.
     [[nodiscard]] at::Tensor embed(const at::Tensor& x) const;
     /// A canvas with `x` in its frame, and its mirror image around it.
@@ -62,10 +67,9 @@ public:
 private:
     using Size = std::array<std::int64_t, 2>;
 
-    [[nodiscard]] std::int64_t offset(std::size_t axis) const { return (m_canvas.at(axis) - m_frame.at(axis)) / 2; }
-
     Size m_frame;
     Size m_canvas;
+    Size m_offset{}; ///< Of the frame within the canvas.
     at::Tensor m_spectrum;
 };
 

@@ -21,10 +21,21 @@ public:
     [[nodiscard]] at::Tensor solve(const at::Tensor& x, double shift) const;
 
 private:
-    struct Axis {
+    /// A piece of the band that holds all the weights of an axis.
+    struct Block {
+        std::int64_t firstLarge;
         at::Tensor weights; ///< [small, large]
+    };
+
+    struct Axis {
+        std::int64_t large;
+        std::vector<Block> blocks;
         at::Tensor basis;
         at::Tensor power;
+
+        /// Along the last axis of a tensor, or the one before.
+        [[nodiscard]] at::Tensor apply(const at::Tensor& y, std::int64_t axis) const;
+        [[nodiscard]] at::Tensor adjoint(const at::Tensor& x, std::int64_t axis) const;
     };
 
     static Axis axisOf(std::int64_t size, int factor, const c10::Device& device);

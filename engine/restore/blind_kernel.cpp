@@ -4,11 +4,11 @@
 
 #include "engine/restore/blind_kernel.h"
 
+#include "engine/base/area_view.h"
 #include "engine/base/random.h"
 #include "engine/priors/prior.h"
 #include "engine/priors/symmetrised.h"
 #include "engine/problem/fidelity.h"
-#include "engine/restore/area_view.h"
 #include "engine/restore/blur_kernels.h"
 #include "engine/restore/kernel_fit.h"
 #include "engine/restore/noise_level.h"

@@ -1,13 +1,12 @@
 #include "engine/restore/camera_noise.h"
 
+#include "engine/base/fourier.h"
 #include "engine/base/image.h"
 #include "engine/problem/reduction.h"
 
 #include <ATen/ops/arange.h>
 #include <ATen/ops/cat.h>
 #include <ATen/ops/fft_fftfreq.h>
-#include <ATen/ops/fft_irfft2.h>
-#include <ATen/ops/fft_rfft2.h>
 #include <ATen/ops/fft_rfftfreq.h>
 #include <ATen/ops/replication_pad2d.h>
 #include <ATen/ops/tensor.h>
@@ -79,8 +78,8 @@ at::Tensor grain(const at::Tensor& white, Dice& dice)
     const at::Tensor chromaShare = dice.logBetween(0.12, 1.3).masked_fill(alike, 1);
 
     const std::int64_t channels = white.size(1);
-    const at::Tensor spectrum = at::fft_rfft2(white).mul(byChannel(luma, chroma, channels));
-    const at::Tensor shaped = withUnitSize(at::fft_irfft2(spectrum, std::array{height, width}), {2, 3});
+    const at::Tensor spectrum = toSpectrum(white).mul(byChannel(luma, chroma, channels));
+    const at::Tensor shaped = withUnitSize(fromSpectrum(spectrum, width), {2, 3});
     const at::Tensor noise = fromOpponent(shaped.mul(byChannel(chromaShare.pow(0), chromaShare, channels)));
 
     // White balance amplifies red and blue, and smoothing in the camera leaves the largest values standing.

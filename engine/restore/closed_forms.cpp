@@ -1,11 +1,10 @@
 #include "engine/restore/closed_forms.h"
 
+#include "engine/base/fourier.h"
 #include "engine/base/random.h"
 #include "engine/priors/wavelet.h"
 #include "engine/restore/smooth_fill.h"
 
-#include <ATen/ops/fft_irfft2.h>
-#include <ATen/ops/fft_rfft2.h>
 #include <ATen/ops/ones_like.h>
 #include <ATen/ops/view_as_complex.h>
 
@@ -26,30 +25,37 @@ at::Tensor continued(const ProblemSetup& problem)
     return canvas.where(known, problem.blur->filter(filled, problem.blur->spectrum().abs()));
 }
 
+/// Half a spectrum stands for both halves, except in the columns that are their own mirror images.
+double sumOverSpectrum(const at::Tensor& power, std::int64_t width)
+{
+    const auto sumOf = [](const at::Tensor& part) { return part.sum(-1).sum(at::kDouble).item<double>(); };
+    return (2 * sumOf(power)) - sumOf(power.select(-1, 0)) - (width % 2 == 0 ? sumOf(power.select(-1, -1)) : 0);
+}
+
+struct Filtered {
+    at::Tensor spectrum;
+    double lambda = 0;
+};
+
 /// Orieux, Giovannelli and Rodet (2010): Gibbs sampling of the picture and of the precisions of noise and prior.
 /// All spectra are unitary. Returns the mean of the Wiener filters' results, and of the precisions' ratio.
-ClosedForm sampleWiener(const at::Tensor& observed, const at::Tensor& blur, const at::Tensor& penalty,
-                        std::int64_t width, const std::stop_token& stop)
+Filtered sampleWiener(const at::Tensor& observed, const at::Tensor& blur, const at::Tensor& penalty, std::int64_t width,
+                      const std::stop_token& stop)
 {
     constexpr int burnIn = 15;
     constexpr int kept = 30;
-    // Half a spectrum stands for both halves, except in the columns that are their own mirror images.
-    const at::Tensor copies = at::ones_like(penalty).mul(2);
-    copies.select(1, 0).fill_(1);
-    if (width % 2 == 0)
-        copies.select(1, -1).fill_(1);
     const auto count = static_cast<double>(observed.size(1) * observed.size(2) * width);
     Random random(0, 0, observed.device());
     const auto drawPrecision = [&](double freedom, const at::Tensor& power) {
-        const double squares = std::max(power.mul(copies).sum(at::kDouble).item<double>(), 1e-12);
+        const double squares = std::max(sumOverSpectrum(power, width), 1e-12);
         return random.gamma(std::max(freedom, 1.0) / 2) * 2 / squares;
     };
 
-    const at::Tensor power = blur.abs().square();
+    const at::Tensor power = powerOf(blur);
     const at::Tensor matched = observed.mul(blur.conj());
     double noisePrecision = 1;
     double priorPrecision = 1;
-    ClosedForm mean{observed.mul(0)};
+    Filtered mean{observed.mul(0)};
     for (int step = 0; step < burnIn + kept; ++step) {
         throwIfStopped(stop);
         const at::Tensor variance = power.mul(noisePrecision).add(penalty, priorPrecision).reciprocal();
@@ -58,12 +64,11 @@ ClosedForm sampleWiener(const at::Tensor& observed, const at::Tensor& blur, cons
             at::view_as_complex(random.normal({1, observed.size(1), observed.size(2), observed.size(3), 2}));
         const at::Tensor sample = noise.mul_(variance.div(2).sqrt_()).add_(filtered);
         if (step >= burnIn) {
-            mean.picture.add_(filtered, 1.0 / kept);
+            mean.spectrum.add_(filtered, 1.0 / kept);
             mean.lambda += noisePrecision / priorPrecision / kept;
         }
-        noisePrecision = drawPrecision(count, observed.sub(sample.mul(blur)).abs().square());
-        priorPrecision =
-            drawPrecision(count - static_cast<double>(observed.size(1)), sample.abs().square().mul(penalty));
+        noisePrecision = drawPrecision(count, powerOf(observed.sub(sample.mul(blur))));
+        priorPrecision = drawPrecision(count - static_cast<double>(observed.size(1)), powerOf(sample).mul(penalty));
     }
     return mean;
 }
@@ -75,25 +80,31 @@ ClosedForm solveInClosedForm(PriorFamily family, const ProblemSetup& problem, co
 {
     if (family == PriorFamily::Wavelet) {
         const bool automatic = plan.lambda == plan.automaticLambda;
-        return {automatic ? shrinkWaveletsAdaptively(problem.observed, sigma / greyLevels)
-                          : shrinkWavelets(problem.observed, 1 / plan.levels.front().lambda),
-                plan.lambda};
+        const at::Tensor& x = problem.observed;
+        const at::Tensor y = automatic ? shrinkWaveletsAdaptively(x, sigma / greyLevels)
+                                       : shrinkWavelets(x, 1 / plan.levels.front().lambda);
+        return {{x, 0}, {y, penalty(DataTerm::Squared, y.sub(x))}, plan.lambda};
     }
     const at::Tensor x = continued(problem);
-    const at::Tensor observed = at::fft_rfft2(x, {}, {2, 3}, "ortho");
-    const at::Tensor penalty = family == PriorFamily::Tikhonov ? roughnessSpectrum(x) : roughnessSpectrum(x).square();
-    const at::Tensor blur = problem.blur ? problem.blur->spectrum() : at::ones_like(penalty);
-    ClosedForm result{{}, plan.lambda};
+    const std::int64_t width = x.size(3);
+    const double gain = std::sqrt(x.size(2) * width);
+    const at::Tensor observed = toSpectrum(x.div(gain));
+    const at::Tensor rough = family == PriorFamily::Tikhonov ? roughnessSpectrum(x) : roughnessSpectrum(x).square();
+    const at::Tensor blur = problem.blur ? problem.blur->spectrum() : at::ones_like(rough).to(observed.dtype());
+    Filtered filtered{{}, plan.lambda};
     if (family == PriorFamily::UnsupervisedWiener) {
-        result = sampleWiener(observed, blur, penalty, x.size(3), stop);
+        filtered = sampleWiener(observed, blur, rough, width, stop);
     } else {
         // The inverse filter leaves out only the frequencies that the blur has removed altogether.
-        const at::Tensor power = blur.abs().square();
-        const at::Tensor divisor = family == PriorFamily::Inverse ? power : power.add(penalty, 1 / plan.lambda);
-        result.picture = observed.mul(blur.conj()).div(divisor.clamp_min(1e-12));
+        const at::Tensor divisor = powerOf(blur).add_(rough, family == PriorFamily::Inverse ? 0 : 1 / plan.lambda);
+        filtered.spectrum = observed.mul(blur.conj().mul(divisor.clamp_min_(1e-12).reciprocal_()));
     }
-    result.picture = at::fft_irfft2(result.picture, x.sizes().slice(2), {2, 3}, "ortho");
-    return result;
+    const auto misfitOf = [&](const at::Tensor& spectrum) {
+        return sumOverSpectrum(powerOf(spectrum.mul(blur).sub_(observed)), width) / 2;
+    };
+    return {{x, misfitOf(observed)},
+            {fromSpectrum(filtered.spectrum, width).mul_(gain), misfitOf(filtered.spectrum)},
+            filtered.lambda};
 }
 
 } // namespace priorscope

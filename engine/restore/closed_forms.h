@@ -9,8 +9,14 @@
 namespace priorscope {
 
 struct ClosedForm {
-    at::Tensor picture; ///< Of the shape of the problem's start.
-    double lambda = 0;  ///< The plan's, unless the method finds its own.
+    struct State {
+        at::Tensor picture; ///< A whole canvas, if there is a blur.
+        double misfit = 0;  ///< The D that the method minimises.
+    };
+
+    State start;
+    State result;
+    double lambda = 0; ///< The plan's, unless the method finds its own.
 };
 
 /// The filters assume periodic borders. Where those are unknown, the picture is first continued into its margin.

@@ -59,7 +59,8 @@ Image groundTruth(const Observation& clean)
     if (clean.task != Task::Upscale || std::min(image.height(), image.width()) < clean.factor)
         return image;
     validateField(clean.factor, factorInfo);
-    return crop(image, 0, 0, image.height() / clean.factor * clean.factor, image.width() / clean.factor * clean.factor);
+    return crop(image,
+                {0, 0, image.height() / clean.factor * clean.factor, image.width() / clean.factor * clean.factor});
 }
 
 Image sensed(const Observation& clean)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/restore/area.h"
+#include "engine/base/area.h"
 
 namespace priorscope {
 

@@ -1,10 +1,9 @@
 #include "engine/restore/kernel_fit.h"
 
+#include "engine/base/fourier.h"
 #include "engine/base/tensor_image.h"
 
 #include <ATen/ops/avg_pool2d.h>
-#include <ATen/ops/fft_irfft2.h>
-#include <ATen/ops/fft_rfft2.h>
 
 namespace priorscope {
 namespace {
@@ -40,16 +39,16 @@ at::Tensor fitKernel(const at::Tensor& start, const at::Tensor& sharp, const at:
     constexpr double faint = 0.03;
     const std::int64_t side = start.size(2);
     const at::Tensor roughness = roughnessSpectrum(sharp);
-    const at::Tensor spectrum = at::fft_rfft2(sharp);
+    const at::Tensor spectrum = toSpectrum(sharp);
     const at::Tensor matched = spectrum.conj().mul(roughness);
-    const auto inSpace = [&](const at::Tensor& x) { return at::fft_irfft2(x, sharp.sizes().slice(2)); };
+    const auto inSpace = [&](const at::Tensor& x) { return fromSpectrum(x, sharp.size(3)); };
     const at::Tensor autocorrelation = inSpace(matched.mul(spectrum));
     const auto power = autocorrelation.max().item<double>();
     const at::Tensor gram = autocorrelation.add(inSpace(roughness.to(spectrum.dtype())), smoothness * power);
 
     const at::Tensor near = at::avg_pool2d(start, 3, 1, 1);
     const at::Tensor cost = near.div(near.max().mul(faint)).square_().add_(1).reciprocal_();
-    const at::Tensor target = aroundOrigin(inSpace(at::fft_rfft2(blurred).mul_(matched)), side);
+    const at::Tensor target = aroundOrigin(inSpace(toSpectrum(blurred).mul_(matched)), side);
     return solve(start, aroundOrigin(gram, (2 * side) - 1), target.sub(cost, sparseness * power));
 }
 

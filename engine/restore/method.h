@@ -10,6 +10,17 @@ namespace priorscope {
 struct WarmStart {
     at::Tensor iterate;
     double progress = 0; ///< The share of its stages that the run went through.
+
+    /// What tells one R from another.
+    struct Energy {
+        const Prior* prior = nullptr;
+        double scale = 0;
+        Quality quality = Quality::Normal;
+
+        bool operator==(const Energy&) const = default;
+    };
+    Energy energy{};
+    Evaluation evaluation{}; ///< Of that energy, at the iterate.
 };
 
 /// A plan with its prior, which solves any number of problems.
@@ -22,6 +33,7 @@ public:
         /// The result, were the run to end here. It is made only if someone looks, while the problem lives.
         std::function<at::Tensor()> picture;
         at::Tensor map;
+        bool proposed = false; ///< The first step, before R is known there. Its picture can be made only at once.
     };
     using Observer = std::function<void(const Step&)>;
 
@@ -29,6 +41,9 @@ public:
     Method(const Prior& prior, const Prior* forCameras, const Observation& observation, const RestoreOptions& options);
 
     [[nodiscard]] const Plan& plan() const { return m_plan; }
+
+    /// Whether `warm` spares it the first evaluation of R.
+    [[nodiscard]] bool knowsGradient(const WarmStart& warm) const;
 
     /// Starts from `warm` if that has an iterate that suits, and leaves its own there.
     Termination solve(const ProblemSetup& problem, WarmStart& warm, const Observer& observer,
@@ -39,6 +54,7 @@ private:
     double m_sigma;
     Plan m_plan;
     std::vector<Stage> m_stages;
+    WarmStart::Energy m_energy; ///< With no prior if it changes from stage to stage.
 };
 
 } // namespace priorscope

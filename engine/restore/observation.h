@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/restore/area.h"
+#include "engine/base/area.h"
 #include "engine/restore/development.h"
 #include "engine/restore/noise_model.h"
 

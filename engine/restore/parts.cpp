@@ -15,9 +15,10 @@ int roundedUp(int length)
     return (length + partGrid - 1) / partGrid * partGrid;
 }
 
-int marginFor(const Observation& observation)
+int marginFor(const Observation& observation, const Plan& plan)
 {
-    constexpr int reachOfPrior = 32;
+    // A prior looks further in stronger noise, and over several steps.
+    const int reachOfPrior = plan.solver == Solver::OneStep && plan.levels.front().scale <= 25 ? 24 : 32;
     if (observation.task == Task::Deblur)
         return reachOfPrior + std::max(observation.kernel.height(), observation.kernel.width());
     return reachOfPrior / enlargementOf(observation);
@@ -47,7 +48,7 @@ std::vector<std::pair<int, int>> piecesOf(int size, int longest)
 Partition::Partition(const Observation& observation, const Plan& plan, const HoleMap& holes, std::optional<int> tile)
     : m_observation(&observation), m_plan(&plan), m_holes(&holes), m_tile(tile),
       m_whole(Area::of(observation.image.shape())), m_factor(enlargementOf(observation)),
-      m_margin(marginFor(observation))
+      m_margin(marginFor(observation, plan))
 {
 }
 
@@ -112,12 +113,13 @@ std::vector<Part> Partition::aroundHoles(const Area& area) const // NOLINT(misc-
 std::vector<Part> Partition::parts(Place focus) const
 {
     std::vector<Part> parts;
-    for (const Area& tile : tiles())
+    const std::vector<Area> areas = tiles();
+    for (const Area& tile : areas)
         std::ranges::copy(leavesPixels() ? aroundHoles(tile) : std::vector{partFor(tile)}, std::back_inserter(parts));
     std::vector whole{Part{m_whole, m_whole}};
     if (parts.empty()) // a mask that marks nothing
         return {partFor({0, 0, std::min(m_whole.height, partGrid), std::min(m_whole.width, partGrid)})};
-    if (constexpr double worthwhile = 0.7; tiles().size() == 1 && workOf(parts) > worthwhile * workOf(whole))
+    if (constexpr double worthwhile = 0.7; areas.size() == 1 && workOf(parts) > worthwhile * workOf(whole))
         return whole;
     std::ranges::stable_sort(parts, {}, [&](const Part& part) {
         const Area own = part.own.scaled(m_factor);
@@ -126,12 +128,10 @@ std::vector<Part> Partition::parts(Place focus) const
     return parts;
 }
 
-std::optional<Part> Partition::preview(const Part& first, Place focus) const
+std::optional<Part> Partition::preview(Place focus) const
 {
-    // A preview takes all of the solver's steps first, which would hold up a small run that is there to be watched.
-    const double mostQuickPixels = m_plan->solver == Solver::OneStep ? 70'000 : 270'000;
     constexpr int side = 128;
-    if (first.seen.scaled(m_factor).pixels() <= mostQuickPixels || !m_plan->divisible)
+    if (!m_plan->divisible)
         return std::nullopt;
     const auto around = [&](int middle, int size) {
         const int length = std::min(roundedUp(side / m_factor), size);

@@ -22,8 +22,8 @@ public:
     [[nodiscard]] std::vector<Part> parts(Place focus) const;
     [[nodiscard]] bool leavesPixels() const;
 
-    /// A part that is quick to restore, around `focus`, if `first` is not.
-    [[nodiscard]] std::optional<Part> preview(const Part& first, Place focus) const;
+    /// A part that is quick to restore, around `focus`, if the plan allows parts.
+    [[nodiscard]] std::optional<Part> preview(Place focus) const;
 
 private:
     [[nodiscard]] Part partFor(const Area& own) const;

@@ -63,8 +63,11 @@ private:
             chooseLambda(m_task == Task::Impulse ? 1.4 * weight : 1);
         m_plan.lambdaActs = m_plan.dataTerm != DataTerm::Equality;
         m_plan.levels = {{0, m_plan.lambda * unit, m_options.iterations.value_or(mostSteps)}};
-        m_plan.lipschitz = 50;
-        m_plan.tolerance = 3e-5;
+        m_plan.lipschitz = m_task == Task::Deblur ? 200 : 50;
+        if (m_task == Task::Denoise) // its steps shrink as it goes, so they start longer
+            m_plan.lipschitz = std::clamp(1.5 * m_plan.lambda * unit, 10.0, 50.0);
+        m_plan.tolerance = (m_task == Task::Deblur ? 0.02 : 0.0015) / m_plan.lipschitz;
+        m_plan.needsCpu = true;
         return m_plan;
     }
 

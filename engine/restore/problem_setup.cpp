@@ -87,13 +87,13 @@ ProblemSetup setUpDeblurring(const Observation& observation, const Plan& plan, b
     const auto blur = std::make_shared<Blur>(toTensor(observation.kernel).to(x.device()), x.size(2), x.size(3),
                                              observation.boundary == Boundary::Unknown);
     // Each prox starts from the margin that the last one left, so a rough solution is enough.
-    const ConjugateGradientLimits limits{plan.solver == Solver::PrimalDual ? 2 : 10, 0.05};
+    const ConjugateGradientLimits limits{10, 0.05};
     const auto fidelity = [=](const at::Tensor& data) {
         return std::make_shared<BlurFidelity>(blur, data, limits, trust);
     };
     return {.observed = x,
             .fidelity = fidelity,
-            .start = blur->extend(x),
+            .start = blur->scene(blur->extend(x)).contiguous(), // which is alike in a picture and in its tiles
             .blur = blur,
             .noiseShape = trust.weights.defined() ? trust.weights.rsqrt() : at::Tensor(),
             .saturated = saturates};

@@ -1,6 +1,6 @@
 #include "engine/restore/restoration.h"
 
-#include "engine/restore/area_view.h"
+#include "engine/base/area_view.h"
 #include "engine/restore/psnr.h"
 #include "engine/restore/units.h"
 
@@ -29,7 +29,13 @@ RestoreSummary Restoration::run(const Partition& partition, WarmStart& warm, Are
     const std::optional<Place> focus = m_in.request.focus;
     const std::vector<Part> parts = partition.parts(focus.value_or(Place()));
     const bool whole = parts.front().own == Area::of(m_in.observation.image.shape());
-    const std::optional<Part> quick = focus ? partition.preview(parts.front(), *focus) : std::nullopt;
+    // A preview takes all of the solver's steps first, which would hold up a small run that is there to be watched.
+    // But someone who has moved a control should not wait long for a gradient.
+    const Solver solver = m_in.method.plan().solver;
+    const bool waits = m_in.request.warmStart && solver != Solver::PrimalDual && !m_in.method.knowsGradient(warm);
+    const double mostQuickPixels = waits || solver == Solver::OneStep ? 70'000 : 270'000;
+    const bool slow = parts.front().seen.scaled(enlargementOf(m_in.observation)).pixels() > mostQuickPixels;
+    const std::optional<Part> quick = focus && slow ? partition.preview(*focus) : std::nullopt;
     const auto solveAs = [&](const Part& part, Role role, double share) {
         WarmStart cold;
         if (role == Role::Followed && std::exchange(warmArea, part.seen) != part.seen)
@@ -67,8 +73,9 @@ Frame Restoration::solve(const Part& part, Role role, double share, WarmStart& w
     const RestoreRequest& request = m_in.request;
     const int factor = enlargementOf(m_in.observation);
     const Area own = part.own.within(part.seen).scaled(factor);
-    const ProblemSetup problem =
-        setUpProblem(crop(m_in.observation, part.seen), m_in.method.plan(), m_in.survey, activate(request.compute));
+    const Plan& plan = m_in.method.plan();
+    const ProblemSetup problem = setUpProblem(crop(m_in.observation, part.seen), plan, m_in.survey,
+                                              plan.needsCpu ? at::kCPU : activate(request.compute));
     Frame frame{.record = {},
                 .settings = m_summary.settings,
                 .picture = {},
@@ -78,11 +85,20 @@ Frame Restoration::solve(const Part& part, Role role, double share, WarmStart& w
     const Image reference = role == Role::Followed ? crop(request.reference, frame.area) : Image();
 
     std::optional<Method::Step> unseen;
+    const auto pictureOf = [&](const Method::Step& step) {
+        return withChannels(rescaled(toImage(viewOf(step.picture(), own)), {}, m_range), m_shape.channels);
+    };
     const auto develop = [&](const Method::Step& step) {
-        frame.picture = withChannels(rescaled(toImage(viewOf(step.picture(), own)), {}, m_range), m_shape.channels);
+        frame.picture = pictureOf(step);
         unseen.reset();
     };
     const auto take = [&](const Method::Step& step) {
+        if (step.proposed) {
+            if (m_in.observer && request.focus && request.warmStart && role != Role::Part)
+                show({step.record, frame.settings, pictureOf(step), frame.energyMap, frame.area, Role::Glimpse,
+                      frame.done});
+            return;
+        }
         unseen = step;
         frame.record = step.record;
         frame.settings.lambda = step.lambda;

@@ -33,14 +33,6 @@ struct PriorKey {
     [[nodiscard]] bool isSame(const PriorKey& other) const { return *this == other; }
 };
 
-const Prior& loaded(Remembered<PriorKey, Prior>& last, const PriorChoice& choice, int channels,
-                    const ComputeOptions& compute)
-{
-    std::error_code notAFile;
-    return last.from({choice, channels, compute, std::filesystem::last_write_time(choice.name, notAFile)},
-                     [&] { return Prior::load(choice, channels, compute); });
-}
-
 } // namespace
 
 struct Restorer::Memory {
@@ -54,6 +46,16 @@ struct Restorer::Memory {
     Remembered<Observation, Observation> diagnoses;
     WarmStart warm;
     Area warmArea;
+
+    const Prior& loaded(Remembered<PriorKey, Prior>& last, const PriorChoice& choice, int channels,
+                        const ComputeOptions& compute)
+    {
+        std::error_code notAFile;
+        return last.from({choice, channels, compute, std::filesystem::last_write_time(choice.name, notAFile)}, [&] {
+            warm.energy = {}; // the new prior takes the old one's address
+            return Prior::load(choice, channels, compute);
+        });
+    }
 
     /// On the scale 0..1, with the range that it came from.
     Observation standardised(const Observation& given, const std::string& prior)
@@ -122,10 +124,10 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
             ? cameraVariantOf(options.prior.name, channels)
             : std::nullopt;
     const Prior& prior =
-        request.prior ? *request.prior : loaded(m_memory->priors, options.prior, channels, request.compute);
-    const Method method(prior,
-                        variant ? &loaded(m_memory->cameraPriors, {*variant}, channels, request.compute) : nullptr,
-                        observation, options);
+        request.prior ? *request.prior : m_memory->loaded(m_memory->priors, options.prior, channels, request.compute);
+    const Method method(
+        prior, variant ? &m_memory->loaded(m_memory->cameraPriors, {*variant}, channels, request.compute) : nullptr,
+        observation, options);
     constexpr double copiesOfWhole = 12;
     requireMemory(static_cast<double>(restoredShape(observation).values()) * sizeof(float)
                       * (method.plan().divisible ? 2 : copiesOfWhole),
@@ -133,6 +135,8 @@ RestoreSummary Restorer::restore(const RestoreRequest& request, const FrameObser
     const HoleMap& holes = m_memory->holes.from(given.mask, [&] { return HoleMap(given.mask); });
     if (!request.warmStart)
         m_memory->warm = {};
+    if (request.prior)
+        m_memory->warm.energy = {};
     return Restoration({request, observation, survey, method, observer, stop, stopwatch})
         .run({observation, method.plan(), holes, options.tile}, m_memory->warm, m_memory->warmArea);
 }

@@ -43,7 +43,7 @@ struct Frame {
     /// A run in parts is followed in the first of them, and ends with a frame of the whole.
     enum class Role : std::uint8_t {
         Followed,
-        Glimpse, ///< Of a preview, ahead of a run that is followed as a whole.
+        Glimpse, ///< Ahead of what is followed: a preview of a run on the whole, or the next step of a warm start.
         Part,
     };
 

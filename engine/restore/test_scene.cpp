@@ -42,7 +42,7 @@ public:
     Image finish() { return {m_shape, std::move(m_values)}; }
 
 private:
-    float between(float low, float high) { return std::lerp(low, high, unitRandom<float>(m_random)); }
+    float between(float low, float high) { return randomBetween(m_random, low, high); }
 
     void blend(int y, int x, float cover, float shade, const std::vector<float>& tint)
     {

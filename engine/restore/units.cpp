@@ -35,7 +35,7 @@ ValueRange naturalRange(const std::vector<Image>& pictures, const Image& mask)
 
     std::optional<ValueRange> extremes;
     std::optional<ValueRange> scenes;
-    bool eightBits = true;
+    double offGrid = 0; // from the nearest 8-bit level, in those levels
     for (const Image& picture : pictures) {
         const at::Tensor x = knownPartOf(picture, mask);
         extremes = joined(extremes, x.amin(), x.amax());
@@ -46,13 +46,14 @@ ValueRange naturalRange(const std::vector<Image>& pictures, const Image& mask)
         scenes =
             joined(scenes, std::get<0>(means.kthvalue(1 + tail)), std::get<0>(means.kthvalue(means.numel() - tail)));
         const at::Tensor levels = excerpt.slice(2, 0, {}, 7).mul(greyLevels);
-        eightBits = eightBits && levels.sub(levels.round()).abs_().max().item<double>() < 1e-3;
+        offGrid = std::max(offGrid, levels.sub(levels.round()).abs_().max().item<double>());
     }
 
     const ValueRange all = extremes.value_or(ValueRange());
     const ValueRange scene = scenes.value_or(ValueRange());
     const bool beyond = scene.low < -overshoot || scene.high > 1 + overshoot;
-    const bool dim = all.span() < dimmest && (!eightBits || all.span() * greyLevels < 0.5);
+    const bool eightBits = offGrid < 1e-3 * std::min(all.span() * greyLevels, 1.0);
+    const bool dim = all.span() < dimmest && !eightBits;
     if ((!beyond && !dim) || !std::isfinite(all.span()) || all.span() <= 0)
         return {};
 

@@ -36,7 +36,8 @@ void Descent::moveTo(const at::Tensor& y, const Evaluation& prior, double lipsch
 void Descent::enterStage(std::size_t index)
 {
     m_state.stage = index;
-    m_state.prior = evaluate(m_state.iterate, true);
+    const bool known = index == 0 && m_state.record.index == 0 && m_run.atStart.gradient.defined();
+    m_state.prior = known ? m_run.atStart : evaluate(m_state.iterate, true);
     m_nextLipschitz = m_run.lipschitz;
 }
 

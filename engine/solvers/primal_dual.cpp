@@ -1,9 +1,9 @@
 #include "engine/base/error.h"
 #include "engine/base/tensor_image.h"
 #include "engine/priors/norm_prior.h"
-#include "engine/solvers/primal_dual_step.h"
 #include "engine/solvers/solver.h"
 
+#include <ATen/ops/cat.h>
 #include <cmath>
 
 namespace priorscope {
@@ -19,24 +19,21 @@ Termination solvePrimalDual(const SolverRun& run)
     double primalStep = 1 / run.lipschitz;
     double dualStep = run.lipschitz / prior.squaredNorm();
 
-    SolverState state{{}, 0, run.start, {}};
-    at::Tensor field = prior.apply(lifted);
-    at::Tensor extrapolated = field.clone();
-    at::Tensor dual;
-    const PrimalDualStep method{[&](const at::Tensor& z) {
-                                    prior.project(z);
-                                    return z;
-                                },
-                                [&](const at::Tensor& z) { return prior.adjoint(z).mul_(primalStep); },
-                                [&](const at::Tensor& v) {
-                                    v[0].copy_(run.fidelity->prox(v[0], stage.lambda * primalStep, run.stop));
-                                    return v;
-                                }};
+    const Splitting splitting = run.fidelity->split(run.start, stage.lambda, prior.bound().times(dualStep));
+    const auto descend = [&](const at::Tensor& slope) -> SplitStep {
+        if (splitting)
+            return splitting(slope);
+        const at::Tensor y = run.fidelity->prox(lifted[0].sub(slope, primalStep), stage.lambda * primalStep, run.stop);
+        return {y, run.fidelity->value(y)};
+    };
+
+    SolverState state{{.dataEnergy = stage.lambda * run.fidelity->value(run.start)}, 0, run.start, {}};
+    const at::Tensor dual = prior.zeroDual(lifted);
+    at::Tensor extrapolated = lifted;
     double moved = std::numeric_limits<double>::infinity();
     for (Iteration& record = state.record;; ++record.index) {
-        state.prior.map = prior.shares(field);
+        state.prior.map = prior.shares(lifted);
         record.priorEnergy = state.prior.energy();
-        record.dataEnergy = stage.lambda * run.fidelity->value(state.iterate);
         record.lipschitz = 1 / primalStep;
         if (!std::isfinite(record.priorEnergy))
             return Termination::Diverged;
@@ -48,8 +45,10 @@ Termination solvePrimalDual(const SolverRun& run)
             return Termination::IterationLimit;
         throwIfStopped(run.stop);
 
-        method.take(lifted, dual, extrapolated.mul_(dualStep));
-        const at::Tensor next = lifted[0];
+        prior.ascend(dual, extrapolated, dualStep);
+        const at::Tensor slope = prior.adjoint(dual);
+        const auto [next, value] = descend(slope[0]);
+        record.dataEnergy = stage.lambda * value;
 
         // The iterate can stand still while the dual builds up, so the test waits for a few steps.
         constexpr int warmUpSteps = 10;
@@ -59,12 +58,15 @@ Termination solvePrimalDual(const SolverRun& run)
                 std::sqrt(innerProduct(step, step) / static_cast<double>(step.numel())) / (primalStep * run.lipschitz);
         }
 
+        const at::Tensor previous = lifted;
+        lifted = next.unsqueeze(0).contiguous();
+        if (previous.size(0) > 1)
+            lifted = at::cat({lifted, previous.slice(0, 1).sub(slope.slice(0, 1), primalStep)});
         const double momentum = 1 / std::sqrt(1 + (2 * convexity * primalStep));
         primalStep *= momentum;
         dualStep /= momentum;
         state.iterate = next;
-        const at::Tensor previous = std::exchange(field, prior.apply(lifted));
-        extrapolated = previous.lerp(field, 1 + momentum);
+        extrapolated = previous.lerp(lifted, 1 + momentum);
     }
 }
 

@@ -35,7 +35,8 @@ struct SolverRun {
     double tolerance = 0; ///< Converged when a step of size 1 / lipschitz would move the pixels by less, as RMS.
     std::function<void(const SolverState&)> observer{};
     std::stop_token stop{};
-    double momentum = 0; ///< Of the accelerated solver, from stage to stage.
+    double momentum = 0;  ///< Of the accelerated solver, from stage to stage.
+    Evaluation atStart{}; ///< Of the first stage, with its gradient, if an earlier run has left that.
 };
 
 /// Algorithm 3 of Zach's thesis. It steps to y' = prox(y - grad R(y) / L), and accepts y' and halves L if
@@ -51,8 +52,8 @@ Termination solveAccelerated(const SolverRun& run);
 /// With no steps it only evaluates the start.
 Termination solveFixedSteps(const SolverRun& run);
 
-/// Chambolle and Pock's primal-dual method, on the first stage, which must have a NormPrior. It converges for
-/// every L, and is accelerated where D is strongly convex.
+/// Chambolle and Pock's primal-dual method, on the first stage, which must have a NormPrior, on the CPU. It converges
+/// for every L, and is accelerated where D is strongly convex.
 Termination solvePrimalDual(const SolverRun& run);
 
 struct StructuredWeights;

@@ -2,7 +2,6 @@
 
 #include "engine/base/tiles.h"
 #include "engine/problem/data_term.h"
-#include "engine/solvers/primal_dual_step.h"
 
 #include <ATen/ops/conv2d.h>
 #include <ATen/ops/conv_transpose2d.h>
@@ -77,23 +76,25 @@ void Unrolling::advance()
     const at::Tensor& filters = m_weights->ofStep(m_steps, "W");
     const Rates rates(*m_weights, m_steps++);
     const DataTerm term = architecture.structure.distance == Distance::L2 ? DataTerm::Squared : DataTerm::Absolute;
-    const PrimalDualStep step{
-        [this](const at::Tensor& dual) {
-            const at::Tensor& h = m_prediction.weights;
-            return dual.requires_grad() ? Bounded::apply(dual, h, m_lowerBounds) : dual.clamp_(m_lowerBounds, h);
-        },
-        [&](const at::Tensor& dual) { return at::conv_transpose2d(dual, filters).mul(rates.primal); },
-        [&](const at::Tensor& v) { return pointwiseProx(term, v, m_unary, rates.data); }};
+    const auto descend = [&] {
+        m_primal = pointwiseProx(term, m_primal.sub(at::conv_transpose2d(m_dual, filters).mul(rates.primal)), m_unary,
+                                 rates.data);
+    };
 
     if (architecture.diffuses()) {
         // Each filter's influence is a learned mix of one that falls again and one that levels off.
         const at::Tensor response = at::conv2d(m_primal, filters);
         m_dual = response.div(response.square().add(1)).mul(rates.gains[0]).addcmul(response.tanh(), rates.gains[1]);
-        m_primal = step.prox(m_primal.sub(step.descent(m_dual)));
+        descend();
         return;
     }
     const at::Tensor previous = m_primal;
-    step.take(m_primal, m_dual, at::conv2d(m_extrapolated, filters.mul(rates.gains.transpose(0, 1))));
+    const at::Tensor dual = at::conv2d(m_extrapolated, filters.mul(rates.gains.transpose(0, 1)));
+    if (m_dual.defined())
+        dual.add_(m_dual);
+    const at::Tensor& h = m_prediction.weights;
+    m_dual = dual.requires_grad() ? Bounded::apply(dual, h, m_lowerBounds) : dual.clamp_(m_lowerBounds, h);
+    descend();
     m_extrapolated = m_primal.addcmul(m_primal.sub(previous), rates.extrapolation);
 }
 

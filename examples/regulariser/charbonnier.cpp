@@ -1,6 +1,5 @@
 #include "engine/pictures/picture_file.h"
 #include "engine/priors/prior.h"
-#include "engine/priors/total_variation.h"
 #include "engine/restore/restorer.h"
 
 using namespace priorscope;
@@ -9,8 +8,12 @@ using namespace priorscope;
 struct Charbonnier final : Regulariser {
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& /*request*/) const override
     {
-        const at::Tensor length = lengths(differences(y), 0.01);
-        return {length.sum(1, true), differencesAdjoint(differences(y).div(length))};
+        // Differences with the next pixel, which are zero at the far edges.
+        const at::Tensor down = y.diff(1, 2, {}, y.slice(2, -1));
+        const at::Tensor right = y.diff(1, 3, {}, y.slice(3, -1));
+        const at::Tensor length = down.square().add(right.square()).add(0.01 * 0.01).sqrt();
+        const auto adjoint = [](const at::Tensor& slope, int axis) { return slope.roll(1, axis).sub(slope); };
+        return {length.sum(1, true), adjoint(down.div(length), 2).add(adjoint(right.div(length), 3))};
     }
 };
 

@@ -98,7 +98,7 @@ public:
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& /*request*/) const override
     {
         const at::Tensor field = differences(y);
-        return {field.square().sum(0).div(2), differencesAdjoint(field)};
+        return {field.square().sum(0).div(2), TotalVariation().adjoint(field)[0]};
     }
 };
 

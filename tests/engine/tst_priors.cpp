@@ -77,7 +77,7 @@ TEST(Priors, DifferencesPassTheAdjointTest)
     for (const auto& [height, width] : {std::pair{1, 1}, {1, 6}, {7, 4}}) {
         const at::Tensor y = random.normal({1, 2, height, width});
         const at::Tensor field = random.normal({2, 1, 2, height, width});
-        EXPECT_NEAR(innerProduct(differences(y), field), innerProduct(y, differencesAdjoint(field)), 1e-4);
+        EXPECT_NEAR(innerProduct(differences(y), field), innerProduct(y, TotalVariation().adjoint(field)[0]), 1e-4);
     }
 }
 

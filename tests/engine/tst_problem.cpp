@@ -1,8 +1,10 @@
+#include "engine/base/fourier.h"
 #include "engine/problem/fidelity.h"
 #include "tests/support/checks.h"
 #include "tests/support/tensors.h"
 
 #include <ATen/ops/conv2d.h>
+#include <ATen/ops/fft_rfft2.h>
 #include <ATen/ops/tensor.h>
 #include <ATen/ops/zeros.h>
 
@@ -16,6 +18,19 @@ std::shared_ptr<Blur> randomBlur(std::int64_t rows, std::int64_t columns, bool w
 {
     const at::Tensor kernel = Random(1).uniform({1, 1, rows, columns});
     return std::make_shared<Blur>(kernel.div(kernel.sum()), frameHeight, frameWidth, withMargin);
+}
+
+TEST(Fourier, ThreadsGiveTheSpectrumOfTheWhole)
+{
+    activate({3, "cpu"});
+    for (const std::int64_t width : {1, 201, 240}) {
+        const at::Tensor x = Random(0).normal({1, 3, 131, width});
+        const at::Tensor spectrum = toSpectrum(x);
+        EXPECT_LT(spectrum.sub(at::fft_rfft2(x)).abs().max().item<double>(), 1e-3);
+        EXPECT_LT(relativeError(powerOf(spectrum), spectrum.abs().square()), 1e-6);
+        EXPECT_LT(relativeError(fromSpectrum(spectrum, width), x), 1e-6);
+    }
+    activate({});
 }
 
 TEST(Operators, AllPassTheAdjointTest)

@@ -168,8 +168,8 @@ TEST_F(Parts, GiveTheResultOfTheWholeForEveryTask)
         const RestoreSummary tiled = restore(seen, 160);
         EXPECT_EQ(whole.parts, 1);
         EXPECT_GT(tiled.parts, 3);
-        EXPECT_NEAR(psnr(tiled.picture, groundTruth(kind)), psnr(whole.picture, groundTruth(kind)), 0.05);
-        EXPECT_GT(psnr(tiled.picture, whole.picture), task == Task::Deblur ? 44 : 58);
+        EXPECT_NEAR(psnr(tiled.picture, groundTruth(kind)), psnr(whole.picture, groundTruth(kind)), 0.01);
+        EXPECT_GT(psnr(tiled.picture, whole.picture), 58);
     }
 }
 
@@ -201,6 +201,21 @@ TEST_F(Parts, AHoleThatIsWiderThanATileIsFilled)
     mask.slice(3, 10, 203).fill_(1);
     const Image flat = toImage(at::full({1, 1, 150, 203}, 0.3F));
     EXPECT_GT(psnr(restore(degrade({flat, Task::Inpaint, {}, toImage(mask)}, {}), 128).picture, flat), 35);
+}
+
+TEST_F(Parts, APreviewAnswersAControlButNotTheFirstRunOfASmallPicture)
+{
+    RestoreRequest request{degrade({makeTestScene({1, 270, 280}), Task::Inpaint}, {}),
+                           {.prior = {"natural-fast"}, .iterations = 2}};
+    request.focus = Place{140, 135};
+    Restorer restorer;
+    for (const bool moved : {false, true}) {
+        request.warmStart = moved;
+        std::vector<Frame> frames;
+        restorer.restore(request, [&](const Frame& frame) { frames.push_back(frame); });
+        EXPECT_EQ(frames.front().area.width, moved ? 128 : 280);
+        EXPECT_EQ(frames.back().area.width, 280);
+    }
 }
 
 TEST_F(Parts, StartAtTheFocusAndEndWithTheWhole)

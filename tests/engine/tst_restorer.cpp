@@ -166,6 +166,26 @@ TEST(Restorer, AStopKeepsTheWorkAndAWarmStartCarriesOn)
     EXPECT_GT(psnr(second.picture, unbroken), 60);
 }
 
+TEST(Restorer, ANewLambdaIsShownAtOnceAndNoOtherPriorsGradientIsReused)
+{
+    RestoreRequest request{damaged(makeTestScene({1, 48, 48}), Task::Denoise), {{"natural"}, Solver::ProximalGradient}};
+    request.focus = Place();
+    request.warmStart = true;
+    Restorer restorer;
+    const RestoreSummary first = restorer.restore(request);
+    request.options.lambda = 2 * first.settings.lambda;
+    std::vector<Frame> frames;
+    const RestoreSummary second = restorer.restore(request, [&](const Frame& frame) { frames.push_back(frame); });
+    ASSERT_GT(frames.size(), 2U);
+    EXPECT_EQ(frames[0].record.priorEnergy, first.history.back().priorEnergy);
+    EXPECT_EQ(frames[1].role, Frame::Role::Glimpse);
+    EXPECT_GT(psnr(frames[1].picture, second.picture), psnr(first.picture, second.picture));
+    EXPECT_EQ(second.history.size(), frames.size() - 1);
+
+    request.options.prior = {"natural-fast"};
+    EXPECT_NE(restorer.restore(request).history.front().priorEnergy, second.history.back().priorEnergy);
+}
+
 TEST(Restorer, BadInputIsExplained)
 {
     const Image picture = makeTestScene({1, 12, 16});

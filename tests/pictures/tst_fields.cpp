@@ -1,3 +1,4 @@
+#include "engine/base/area.h"
 #include "engine/fields/depth_file.h"
 #include "engine/fields/field_rendering.h"
 #include "engine/fields/field_samples.h"
@@ -78,7 +79,7 @@ TEST(Depth, NoiseThatGrowsWithDistanceIsRemovedNearAndFar)
         drawn(truth.shape(), [&](int, int y, int x) { return 1 / ((1 / truth.at(0, y, x)) + noise(random)); });
     const Image refined = refineDepth({noisy}, {}).result();
     for (const int left : {0, 48}) {
-        const auto half = [&](const Image& map) { return crop(map, 0, left, 64, 48); };
+        const auto half = [&](const Image& map) { return crop(map, {0, left, 64, 48}); };
         EXPECT_LT(depthError(half(refined), half(truth)), 0.3 * depthError(half(noisy), half(truth)));
     }
 }
@@ -127,8 +128,8 @@ TEST(Flow, TheModelBeatsItsStartAndTotalVariation)
 TEST(Flow, PointsFromTheFirstFrameToTheSecond)
 {
     const Image scene = flowSample().request.first;
-    const Image first = crop(scene, 100, 100, 96, 96);
-    const Image second = crop(scene, 102, 97, 96, 96);
+    const Image first = crop(scene, {100, 100, 96, 96});
+    const Image second = crop(scene, {102, 97, 96, 96});
     const Image truth = drawn({2, 96, 96}, [](int channel, int, int) { return channel == 0 ? 3 : -2; });
     EXPECT_LT(endPointError(refineFlow({first, second}, {}).result(), truth), 0.15);
     EXPECT_NEAR(warpedFrame(second, truth).at(1, 40, 50), first.at(1, 40, 50), 1e-5);

@@ -5,6 +5,7 @@
 #include "engine/base/tensor_image.h"
 #include "engine/priors/regulariser.h"
 
+#include <ATen/ops/stack.h>
 #include <cmath>
 
 namespace priorscope::test {
@@ -14,6 +15,12 @@ inline const ComputeOptions exactCpu{{}, "cpu", Precision::Exact};
 inline double relativeError(const at::Tensor& actual, const at::Tensor& expected)
 {
     return actual.to(at::kDouble).sub(expected).norm().div(expected.norm()).item<double>();
+}
+
+/// Forward differences [2, N, C, H, W], down and to the right, zero at the far edges.
+inline at::Tensor differences(const at::Tensor& y)
+{
+    return at::stack({y.diff(1, 2, {}, y.slice(2, -1)), y.diff(1, 3, {}, y.slice(3, -1))});
 }
 
 /// How far a central difference along a random direction is from what the gradient predicts, relative to that.

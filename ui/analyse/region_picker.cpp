@@ -1,5 +1,6 @@
 #include "ui/analyse/region_picker.h"
 
+#include "engine/base/area.h"
 #include "engine/pictures/samples.h"
 #include "ui/theme.h"
 #include "ui/widgets/form.h"
@@ -16,7 +17,7 @@ constexpr int thumbnailHeight = 104;
 
 Image partOf(const Image& whole, const QRect& region)
 {
-    return crop(whole, region.top(), region.left(), region.height(), region.width());
+    return crop(whole, {region.top(), region.left(), region.height(), region.width()});
 }
 
 /// Every so-manyth pixel, which takes no longer on a large picture.

@@ -17,6 +17,8 @@ void Timeline::add(Frame frame)
         m_patches.push_back(std::move(frame));
         return;
     }
+    std::erase_if(m_patches,
+                  [&](const Frame& patch) { return patch.role == Frame::Role::Glimpse && patch.area == frame.area; });
     if (frame.record.index == 0 && !m_records.empty()) {
         if (m_changes.empty() || m_changes.back() != m_records.back().index)
             m_changes.push_back(m_records.back().index);

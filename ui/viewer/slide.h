@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/restore/area.h"
+#include "engine/base/area.h"
 #include "ui/viewer/display_image.h"
 
 namespace priorscope::ui {

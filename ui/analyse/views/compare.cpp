@@ -14,8 +14,8 @@ Image partOf(const Image& whole, const Detail& detail)
 {
     const int height = std::max(qRound(detail.height() * whole.height()), 1);
     const int width = std::max(qRound(detail.width() * whole.width()), 1);
-    return crop(whole, std::min(qRound(detail.top() * whole.height()), whole.height() - height),
-                std::min(qRound(detail.left() * whole.width()), whole.width() - width), height, width);
+    return crop(whole, {std::min(qRound(detail.top() * whole.height()), whole.height() - height),
+                        std::min(qRound(detail.left() * whole.width()), whole.width() - width), height, width});
 }
 
 /// One prior's restoration. The entrants run one after another, so that each is shown at once and timed alone.

@@ -1,4 +1,4 @@
-#include "engine/restore/area_view.h"
+#include "engine/base/area_view.h"
 
 #include <ATen/ops/arange.h>
 

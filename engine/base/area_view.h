@@ -1,7 +1,7 @@
 #pragma once
 
+#include "engine/base/area.h"
 #include "engine/base/tensor_image.h"
-#include "engine/restore/area.h"
 
 namespace priorscope {
 
