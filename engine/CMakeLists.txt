@@ -80,6 +80,7 @@ add_library(priorscope_core STATIC
     restore/restoration.cpp
     restore/restorer.cpp
     restore/smooth_fill.cpp
+    restore/spectral_problem.cpp
     restore/survey.cpp
     restore/test_scene.cpp
     restore/units.cpp

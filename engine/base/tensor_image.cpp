@@ -1,10 +1,35 @@
 #include "engine/base/tensor_image.h"
 #include "engine/base/rows.h"
 
+#include <ATen/TensorOperators.h>
 #include <ATen/ops/from_blob.h>
-#include <numeric>
 
 namespace priorscope {
+namespace {
+
+/// `term` takes tensors or floats. Rows are short enough for float32, which avoids a double-precision copy.
+double sumOverPairs(const at::Tensor& a, const at::Tensor& b, const auto& term)
+{
+    const auto hasPlainRows = [](const at::Tensor& x) {
+        return x.is_cpu() && x.scalar_type() == at::kFloat && x.dim() == 4 && x.stride(3) == 1 && x.numel() > 0;
+    };
+    if (!hasPlainRows(a) || !hasPlainRows(b) || a.sizes() != b.sizes())
+        return term(a, b).sum(-1).sum(at::kDouble).template item<double>();
+
+    const auto left = a.accessor<float, 4>();
+    const auto right = b.accessor<float, 4>();
+    const std::int64_t channels = a.size(1);
+    const std::int64_t height = a.size(2);
+    const std::int64_t width = a.size(3);
+    return sumOverRows(a.numel() / width, width, [&](std::int64_t row) {
+        const std::int64_t plane = row / height;
+        const float* first = left[plane / channels][plane % channels][row % height].data();
+        const float* second = right[plane / channels][plane % channels][row % height].data();
+        return sumAlong(width, [&](std::int64_t x) { return term(first[x], second[x]); });
+    });
+}
+
+} // namespace
 
 at::Tensor toTensor(const Image& image)
 {
@@ -31,32 +56,15 @@ std::vector<Image> toImages(const at::Tensor& batch)
 
 double innerProduct(const at::Tensor& a, const at::Tensor& b)
 {
-    // Rows are short enough for float32, and this avoids a double-precision copy of the picture.
-    const auto hasPlainRows = [](const at::Tensor& x) {
-        return x.is_cpu() && x.scalar_type() == at::kFloat && x.dim() == 4 && x.stride(3) == 1 && x.numel() > 0;
-    };
-    if (!hasPlainRows(a) || !hasPlainRows(b) || a.sizes() != b.sizes())
-        return a.mul(b).sum(-1).sum(at::kDouble).item<double>();
+    return sumOverPairs(a, b, [](const auto& x, const auto& y) { return x * y; });
+}
 
-    const auto left = a.accessor<float, 4>();
-    const auto right = b.accessor<float, 4>();
-    const std::int64_t channels = a.size(1);
-    const std::int64_t height = a.size(2);
-    const std::int64_t width = a.size(3);
-    std::vector<float> sums(static_cast<std::size_t>(a.numel() / width));
-    forEachRow(std::ssize(sums), width, 0, [&](std::int64_t row, float* /*scratch*/) {
-        const auto rowOf = [&](const auto& x) {
-            return x[row / height / channels][row / height % channels][row % height].data();
-        };
-        const float* first = rowOf(left);
-        const float* second = rowOf(right);
-        float sum = 0;
-#pragma omp simd reduction(+ : sum) simdlen(16)
-        for (std::int64_t x = 0; x < width; ++x)
-            sum += first[x] * second[x];
-        sums[static_cast<std::size_t>(row)] = sum;
+double squaredDistance(const at::Tensor& a, const at::Tensor& b)
+{
+    return sumOverPairs(a, b, [](const auto& x, const auto& y) {
+        const auto difference = x - y;
+        return difference * difference;
     });
-    return std::accumulate(sums.begin(), sums.end(), 0.0);
 }
 
 } // namespace priorscope

@@ -17,5 +17,6 @@ std::vector<Image> toImages(const at::Tensor& batch);
 
 /// The sum of the elementwise product, accumulated in double precision.
 double innerProduct(const at::Tensor& a, const at::Tensor& b);
+double squaredDistance(const at::Tensor& a, const at::Tensor& b);
 
 } // namespace priorscope

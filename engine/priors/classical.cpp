@@ -1,41 +1,63 @@
 #include "engine/priors/classical.h"
 
 #include "engine/base/image.h"
+#include "engine/base/rows.h"
 #include "engine/priors/tgv.h"
 #include "engine/priors/total_variation.h"
 #include "engine/priors/wavelet.h"
 
+#include <ATen/ops/empty_like.h>
+
 namespace priorscope {
 namespace {
 
-/// Minus the Laplacian, with periodic borders.
-at::Tensor roughness(const at::Tensor& y)
+/// `combine(here, up, down, left, right)` at each pixel of a contiguous picture, with periodic borders.
+at::Tensor withNeighbours(const at::Tensor& y, const auto& combine)
 {
-    at::Tensor rough = y.mul(4);
-    for (const std::int64_t axis : {2, 3}) {
-        rough.slice(axis, 1).sub_(y.slice(axis, 0, -1));
-        rough.slice(axis, 0, -1).sub_(y.slice(axis, 1));
-        rough.select(axis, 0).sub_(y.select(axis, -1));
-        rough.select(axis, -1).sub_(y.select(axis, 0));
-    }
-    return rough;
+    at::Tensor result = at::empty_like(y);
+    const std::int64_t height = y.size(2);
+    const std::int64_t width = y.size(3);
+    const auto* const values = y.data_ptr<float>();
+    auto* const results = result.data_ptr<float>();
+    forEachRow(y.numel() / width, width, 2, [&](std::int64_t row, float* wrapped) {
+        const float* here = values + (row * width);
+        const float* up = here + ((row % height == 0 ? height - 1 : -1) * width);
+        const float* down = here + ((row % height == height - 1 ? 1 - height : 1) * width);
+        float* const lefts = wrapped;
+        float* const rights = wrapped + width;
+        std::rotate_copy(here, here + width - 1, here + width, lefts);
+        std::rotate_copy(here, here + 1, here + width, rights);
+        float* const to = results + (row * width);
+        for (std::int64_t x = 0; x < width; ++x)
+            to[x] = combine(here[x], up[x], down[x], lefts[x], rights[x]);
+    });
+    return result;
 }
+
+constexpr auto minusLaplacian = [](float here, float up, float down, float left, float right) {
+    return (4 * here) - up - down - left - right;
+};
 
 /// Half the squared gradient for order 1, half the squared Laplacian for order 2, and nothing for order 0. The borders
 /// are periodic, so that the Fourier transform makes it diagonal.
-class Smoothness final : public Regulariser {
+class Smoothness final : public CpuRegulariser {
 public:
     explicit Smoothness(int order) : m_order(order) {}
 
-    [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& request) const override
+protected:
+    [[nodiscard]] Evaluation evaluateOnCpu(const at::Tensor& y, const EvaluationRequest& request) const override
     {
         if (m_order == 0)
             return {y.sum(1, true).zero_(), y.mul(0)};
-        const auto slope = [&](const at::Tensor& x) { return request.gradient ? roughness(x) : at::Tensor(); };
-        if (m_order == 1)
-            return {y.sub(y.roll(-1, 2)).square_().add_(y.sub(y.roll(-1, 3)).square_()).sum(1, true).div_(2), slope(y)};
-        const at::Tensor rough = roughness(y);
-        return {rough.square().sum(1, true).div_(2), slope(rough)};
+        const auto slopes = [](float here, float /*up*/, float down, float /*left*/, float right) {
+            return (((down - here) * (down - here)) + ((right - here) * (right - here))) / 2;
+        };
+        const auto bends = [](auto... values) { return minusLaplacian(values...) * minusLaplacian(values...) / 2; };
+        const at::Tensor shares = m_order == 1 ? withNeighbours(y, slopes) : withNeighbours(y, bends);
+        Evaluation result{y.size(1) == 1 ? shares : shares.sum(1, true), {}};
+        if (request.gradient)
+            result.gradient = withNeighbours(m_order == 1 ? y : withNeighbours(y, minusLaplacian), minusLaplacian);
+        return result;
     }
 
 private:

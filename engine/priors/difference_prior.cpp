@@ -8,6 +8,47 @@
 #include <cmath>
 
 namespace priorscope {
+namespace {
+
+PRIORSCOPE_WIDE_LOOP void addScaled(float* sums, const float* values, float factor, std::int64_t count)
+{
+    for (std::int64_t x = 0; x < count; ++x)
+        sums[x] += factor * values[x];
+}
+
+PRIORSCOPE_WIDE_LOOP void addCombined(float* sums, const float* values, std::int64_t offset, float here, float next,
+                                      float factor, std::int64_t count)
+{
+    for (std::int64_t x = 0; x < count; ++x)
+        sums[x] += factor * ((here * values[x]) + (next * values[x + offset]));
+}
+
+PRIORSCOPE_WIDE_LOOP void addSquares(float* sums, const float* values, std::int64_t count)
+{
+    for (std::int64_t x = 0; x < count; ++x)
+        sums[x] += values[x] * values[x];
+}
+
+PRIORSCOPE_WIDE_LOOP void takeRoots(float* squares, std::int64_t count)
+{
+    for (std::int64_t x = 0; x < count; ++x)
+        squares[x] = std::sqrt(squares[x]);
+}
+
+PRIORSCOPE_WIDE_LOOP void divideByLengths(float* values, const float* lengths, float shortest, float weight,
+                                          std::int64_t count)
+{
+    for (std::int64_t x = 0; x < count; ++x)
+        values[x] *= weight / std::max(lengths[x], shortest);
+}
+
+/// Of `count` components, each of the shape of the last four axes of `like`.
+std::array<std::int64_t, 5> fieldShape(std::int64_t count, const at::Tensor& like)
+{
+    return {count, like.size(-4), like.size(-3), like.size(-2), like.size(-1)};
+}
+
+} // namespace
 
 /// The same row of each component of a field.
 struct DifferencePrior::Rows {
@@ -33,39 +74,18 @@ struct DifferencePrior::Rows {
     void measure(const Norm& norm, float rounding, float* lengths) const
     {
         std::fill_n(lengths, width, rounding * rounding);
-        for (int component = norm.begin; component < norm.end; ++component) {
-            const float* values = (*this)[component];
-            for (std::int64_t x = 0; x < width; ++x)
-                lengths[x] += values[x] * values[x];
-        }
-        std::transform(lengths, lengths + width, lengths, [](float square) { return std::sqrt(square); });
+        for (int component = norm.begin; component < norm.end; ++component)
+            addSquares(lengths, (*this)[component], width);
+        takeRoots(lengths, width);
     }
 
-    /// By the norm's weight, over lengths of at least `shortest`, which are overwritten.
-    void divide(const Norm& norm, float* lengths, float shortest) const
+    /// Multiplies by the norm's weight over the lengths, which count as at least `shortest`.
+    void divide(const Norm& norm, const float* lengths, float shortest) const
     {
-        std::transform(lengths, lengths + width, lengths,
-                       [=](float length) { return norm.weight / std::max(length, shortest); });
         for (int component = norm.begin; component < norm.end; ++component)
-            std::transform(lengths, lengths + width, (*this)[component], (*this)[component], std::multiplies());
+            divideByLengths((*this)[component], lengths, shortest, norm.weight, width);
     }
 };
-
-namespace {
-
-void addScaled(float* sums, const float* values, float factor, std::int64_t count)
-{
-    for (std::int64_t x = 0; x < count; ++x)
-        sums[x] += factor * values[x];
-}
-
-/// Of `count` components, each of the shape of the last four axes of `like`.
-std::array<std::int64_t, 5> fieldShape(std::int64_t count, const at::Tensor& like)
-{
-    return {count, like.size(-4), like.size(-3), like.size(-2), like.size(-1)};
-}
-
-} // namespace
 
 DifferencePrior::DifferencePrior(std::vector<Term> terms, std::vector<Norm> norms)
     : m_terms(std::move(terms)), m_norms(std::move(norms)),
@@ -88,14 +108,10 @@ at::Tensor DifferencePrior::zeroDual(const at::Tensor& lifted) const
 void DifferencePrior::addApplied(const Rows& lifted, bool lastRow, float factor, const Rows& field) const
 {
     for (const auto [component, source, towards, here, next] : m_terms) {
-        const bool down = towards == Towards::Down;
-        if (down && lastRow)
-            continue;
-        const float* values = lifted[source];
-        const float* neighbours = values + (down ? lifted.width : 1);
-        float* sums = field[component];
-        for (std::int64_t x = 0, count = lifted.width - (down ? 0 : 1); x < count; ++x)
-            sums[x] += factor * ((here * values[x]) + (next * neighbours[x]));
+        if (towards == Towards::Right)
+            addCombined(field[component], lifted[source], 1, here, next, factor, lifted.width - 1);
+        else if (!lastRow)
+            addCombined(field[component], lifted[source], lifted.width, here, next, factor, lifted.width);
     }
 }
 
@@ -114,30 +130,33 @@ void DifferencePrior::ascend(const at::Tensor& dual, const at::Tensor& lifted, d
     });
 }
 
-at::Tensor DifferencePrior::adjoint(const at::Tensor& field) const
+at::Tensor DifferencePrior::descend(const at::Tensor& lifted, const at::Tensor& dual, double step) const
 {
-    at::Tensor lifted = at::empty(fieldShape(m_sources, field), at::kFloat);
-    const Rows from = Rows::of(field);
-    const Rows to = Rows::of(lifted);
-    const std::int64_t height = field.size(3);
+    at::Tensor result = at::empty(lifted.sizes(), at::kFloat);
+    const Rows start = Rows::of(lifted);
+    const Rows from = Rows::of(dual);
+    const Rows to = Rows::of(result);
+    const std::int64_t height = dual.size(3);
     const std::int64_t width = from.width;
+    const auto factor = static_cast<float>(-step);
     forEachRow(from.stride / width, width, 0, [&](std::int64_t row, float* /*scratch*/) {
-        to.below(row).clear(m_sources);
+        for (int source = 0; source < m_sources; ++source)
+            std::copy_n(start.below(row)[source], width, to.below(row)[source]);
         for (const auto [component, source, towards, here, next] : m_terms) {
             const float* values = from.below(row)[component];
             float* sums = to.below(row)[source];
             if (towards == Towards::Right) {
-                addScaled(sums, values, here, width - 1);
-                addScaled(sums + 1, values, next, width - 1);
+                addScaled(sums, values, factor * here, width - 1);
+                addScaled(sums + 1, values, factor * next, width - 1);
                 continue;
             }
             if (row % height < height - 1)
-                addScaled(sums, values, here, width);
+                addScaled(sums, values, factor * here, width);
             if (row % height > 0)
-                addScaled(sums, values - width, next, width);
+                addScaled(sums, values - width, factor * next, width);
         }
     });
-    return lifted;
+    return result;
 }
 
 at::Tensor DifferencePrior::shares(const at::Tensor& lifted) const
@@ -176,7 +195,8 @@ Evaluation DifferencePrior::evaluateLifted(const at::Tensor& lifted, double roun
     const auto weighted = [&](const at::Tensor& share) {
         return request.pixelWeights.defined() ? share.mul_(request.pixelWeights) : share;
     };
-    return {weighted(map), request.gradient ? adjoint(weighted(slope)) : at::Tensor()};
+    return {weighted(map),
+            request.gradient ? descend(lifted.new_zeros(lifted.sizes()), weighted(slope), -1) : at::Tensor()};
 }
 
 } // namespace priorscope

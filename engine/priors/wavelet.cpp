@@ -35,9 +35,9 @@ void WaveletSparsity::ascend(const at::Tensor& dual, const at::Tensor& lifted, d
     dual.add_(haarDetails(lifted[0]), step).clamp_(-1, 1);
 }
 
-at::Tensor WaveletSparsity::adjoint(const at::Tensor& field) const
+at::Tensor WaveletSparsity::descend(const at::Tensor& lifted, const at::Tensor& dual, double step) const
 {
-    return fromHaarDetails(field).unsqueeze(0);
+    return lifted.sub(fromHaarDetails(dual), step);
 }
 
 at::Tensor WaveletSparsity::shares(const at::Tensor& lifted) const

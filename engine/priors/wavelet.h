@@ -13,7 +13,7 @@ public:
     [[nodiscard]] at::Tensor lift(const at::Tensor& y) const override { return y.unsqueeze(0); }
     [[nodiscard]] at::Tensor zeroDual(const at::Tensor& lifted) const override;
     void ascend(const at::Tensor& dual, const at::Tensor& lifted, double step) const override;
-    [[nodiscard]] at::Tensor adjoint(const at::Tensor& field) const override;
+    [[nodiscard]] at::Tensor descend(const at::Tensor& lifted, const at::Tensor& dual, double step) const override;
     [[nodiscard]] at::Tensor shares(const at::Tensor& lifted) const override;
     [[nodiscard]] double squaredNorm() const override { return 1; }
     [[nodiscard]] Metric bound() const override { return {.plain = 1}; }

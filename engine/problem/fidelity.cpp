@@ -21,6 +21,8 @@ MaskedFidelity::MaskedFidelity(std::shared_ptr<const Mask> mask, DataTerm term, 
 
 double MaskedFidelity::value(const at::Tensor& y) const
 {
+    if (m_term == DataTerm::Squared && m_mask->isIdentity())
+        return squaredDistance(y, m_observed) / 2;
     return penalty(m_term, m_mask->apply(y.sub(m_observed)));
 }
 
@@ -36,8 +38,7 @@ double MaskedFidelity::convexity() const
 
 BlurFidelity::BlurFidelity(std::shared_ptr<const Blur> blur, at::Tensor observed, ConjugateGradientLimits limits,
                            Trust trust)
-    : m_blur(std::move(blur)), m_observed(std::move(observed)), m_power(powerOf(m_blur->spectrum())), m_limits(limits),
-      m_trust(std::move(trust))
+    : m_blur(std::move(blur)), m_observed(std::move(observed)), m_limits(limits), m_trust(std::move(trust))
 {
 }
 
@@ -74,19 +75,22 @@ Splitting BlurFidelity::split(const at::Tensor& start, double lambda, Metric met
     const at::Tensor& spectrum = m_blur->spectrum();
     const at::Tensor canvas = m_blur->completed(start);
     const std::int64_t width = canvas.size(3);
-    const at::Tensor compliance =
-        roughnessSpectrum(canvas).mul(metric.rough).add(m_power, coupling * lambda).add_(metric.plain).reciprocal_();
+    const at::Tensor compliance = roughnessSpectrum(canvas)
+                                      .mul(metric.rough)
+                                      .add(powerOf(spectrum), coupling * lambda)
+                                      .add_(metric.plain)
+                                      .reciprocal_();
     const at::Tensor byPull = spectrum.conj().mul(compliance).mul_(coupling * lambda);
-    const at::Tensor bySlope = compliance.neg().to(spectrum.dtype());
+    const at::Tensor byDescent = compliance.to(spectrum.dtype());
     const at::Tensor blurred = m_blur->filter(canvas, spectrum);
-    return [=, this, y = start, multiplier = m_observed.mul(0)](const at::Tensor& slope) mutable -> SplitStep {
+    return [=, this, y = start, multiplier = m_observed.mul(0)](const at::Tensor& descent) mutable -> SplitStep {
         const at::Tensor residual = m_observed.sub(m_blur->frame(blurred)).sub_(multiplier);
         const at::Tensor weights = weightsFor(residual);
         const at::Tensor moved =
             residual.mul_(weights.div(weights.add(coupling))); // u - a * y - d, and minus the next d
         const at::Tensor pull = m_blur->embed(std::exchange(multiplier, moved.neg()).add_(moved, 2));
         const at::Tensor change =
-            toSpectrum(pull).mul_(byPull).add_(toSpectrum(m_blur->completed(slope)).mul_(bySlope));
+            toSpectrum(pull).mul_(byPull).add_(toSpectrum(m_blur->completed(descent)).mul_(byDescent));
         y = y.add(partLike(y, fromSpectrum(change, width)));
         blurred.add_(fromSpectrum(change.mul_(spectrum), width));
         return {y, valueOfBlurred(m_blur->frame(blurred))};
@@ -98,7 +102,7 @@ Splitting BlurFidelity::split(const at::Tensor& start, double lambda, Metric met
 // is <r, r / (1 + tau |a|^2)>. So conjugate gradients solve for those places only, and v is their warm start.
 at::Tensor BlurFidelity::prox(const at::Tensor& v, double tau, const std::stop_token& stop) const
 {
-    const at::Tensor stiffness = m_power.mul(tau).add_(1);
+    const at::Tensor stiffness = powerOf(m_blur->spectrum()).mul_(tau).add_(1);
     const at::Tensor compliance = stiffness.reciprocal();
     const at::Tensor misfit = m_observed.sub(m_blur->apply(v));
     if (m_trust.weights.defined()) {

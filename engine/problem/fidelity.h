@@ -13,8 +13,8 @@ struct SplitStep {
     at::Tensor iterate;
     double value; ///< D there.
 };
-/// Steps on from its last iterate, against D and the slope of whatever else is minimised.
-using Splitting = std::function<SplitStep(const at::Tensor& slope)>;
+/// Steps on from its last iterate, against D and along `descent`: minus the slope of whatever else is minimised.
+using Splitting = std::function<SplitStep(const at::Tensor& descent)>;
 
 /// D(y) = penalty(A y - x). The prox depends on both the operator and the data term, so it belongs to their pair.
 class Fidelity {
@@ -97,7 +97,6 @@ private:
 
     std::shared_ptr<const Blur> m_blur;
     at::Tensor m_observed;
-    at::Tensor m_power;
     ConjugateGradientLimits m_limits;
     Trust m_trust;
 };

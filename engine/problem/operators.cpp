@@ -6,6 +6,7 @@
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/zeros.h>
 
+#include <ATen/ops/complex.h>
 #include <numbers>
 
 namespace priorscope {
@@ -54,8 +55,17 @@ Blur::Blur(const at::Tensor& kernel, std::int64_t height, std::int64_t width, bo
         m_offset = {rows / 2, columns / 2};
         m_canvas = {smoothLength(height + (2 * m_offset[0])), smoothLength(width + (2 * m_offset[1]))};
     }
-    const at::Tensor padded = at::constant_pad_nd(kernel, {0, m_canvas[1] - columns, 0, m_canvas[0] - rows});
-    m_spectrum = toSpectrum(padded.roll({-(rows / 2), -(columns / 2)}, {2, 3}));
+    // A kernel has so few taps that its transform is quickest term by term.
+    const auto waves = [&](std::int64_t frequencies, std::int64_t taps, std::int64_t period) {
+        const at::Tensor phase = at::arange(frequencies, at::kDouble)
+                                     .outer(at::arange(taps, at::kDouble).sub_(taps / 2))
+                                     .mul_(-2 * std::numbers::pi / static_cast<double>(period));
+        return at::complex(phase.cos(), phase.sin()).to(kernel.device(), at::kComplexFloat);
+    };
+    m_spectrum = waves(m_canvas[0], rows, m_canvas[0])
+                     .mm(kernel[0][0].to(at::kComplexFloat).mm(waves((m_canvas[1] / 2) + 1, columns, m_canvas[1]).t()))
+                     .unsqueeze(0)
+                     .unsqueeze(0);
 }
 
 at::Tensor Blur::apply(const at::Tensor& y) const

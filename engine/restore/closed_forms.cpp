@@ -1,12 +1,11 @@
 #include "engine/restore/closed_forms.h"
 
-#include "engine/base/fourier.h"
-#include "engine/base/random.h"
+#include "engine/base/tensor_image.h"
 #include "engine/priors/wavelet.h"
 #include "engine/restore/smooth_fill.h"
+#include "engine/restore/spectral_problem.h"
 
 #include <ATen/ops/ones_like.h>
-#include <ATen/ops/view_as_complex.h>
 
 namespace priorscope {
 namespace {
@@ -25,54 +24,6 @@ at::Tensor continued(const ProblemSetup& problem)
     return canvas.where(known, problem.blur->filter(filled, problem.blur->spectrum().abs()));
 }
 
-/// Half a spectrum stands for both halves, except in the columns that are their own mirror images.
-double sumOverSpectrum(const at::Tensor& power, std::int64_t width)
-{
-    const auto sumOf = [](const at::Tensor& part) { return part.sum(-1).sum(at::kDouble).item<double>(); };
-    return (2 * sumOf(power)) - sumOf(power.select(-1, 0)) - (width % 2 == 0 ? sumOf(power.select(-1, -1)) : 0);
-}
-
-struct Filtered {
-    at::Tensor spectrum;
-    double lambda = 0;
-};
-
-/// Orieux, Giovannelli and Rodet (2010): Gibbs sampling of the picture and of the precisions of noise and prior.
-/// All spectra are unitary. Returns the mean of the Wiener filters' results, and of the precisions' ratio.
-Filtered sampleWiener(const at::Tensor& observed, const at::Tensor& blur, const at::Tensor& penalty, std::int64_t width,
-                      const std::stop_token& stop)
-{
-    constexpr int burnIn = 15;
-    constexpr int kept = 30;
-    const auto count = static_cast<double>(observed.size(1) * observed.size(2) * width);
-    Random random(0, 0, observed.device());
-    const auto drawPrecision = [&](double freedom, const at::Tensor& power) {
-        const double squares = std::max(sumOverSpectrum(power, width), 1e-12);
-        return random.gamma(std::max(freedom, 1.0) / 2) * 2 / squares;
-    };
-
-    const at::Tensor power = powerOf(blur);
-    const at::Tensor matched = observed.mul(blur.conj());
-    double noisePrecision = 1;
-    double priorPrecision = 1;
-    Filtered mean{observed.mul(0)};
-    for (int step = 0; step < burnIn + kept; ++step) {
-        throwIfStopped(stop);
-        const at::Tensor variance = power.mul(noisePrecision).add(penalty, priorPrecision).reciprocal();
-        const at::Tensor filtered = matched.mul(variance).mul_(noisePrecision);
-        const at::Tensor noise =
-            at::view_as_complex(random.normal({1, observed.size(1), observed.size(2), observed.size(3), 2}));
-        const at::Tensor sample = noise.mul_(variance.div(2).sqrt_()).add_(filtered);
-        if (step >= burnIn) {
-            mean.spectrum.add_(filtered, 1.0 / kept);
-            mean.lambda += noisePrecision / priorPrecision / kept;
-        }
-        noisePrecision = drawPrecision(count, powerOf(observed.sub(sample.mul(blur))));
-        priorPrecision = drawPrecision(count - static_cast<double>(observed.size(1)), powerOf(sample).mul(penalty));
-    }
-    return mean;
-}
-
 } // namespace
 
 ClosedForm solveInClosedForm(PriorFamily family, const ProblemSetup& problem, const Plan& plan, double sigma,
@@ -83,28 +34,20 @@ ClosedForm solveInClosedForm(PriorFamily family, const ProblemSetup& problem, co
         const at::Tensor& x = problem.observed;
         const at::Tensor y = automatic ? shrinkWaveletsAdaptively(x, sigma / greyLevels)
                                        : shrinkWavelets(x, 1 / plan.levels.front().lambda);
-        return {{x, 0}, {y, penalty(DataTerm::Squared, y.sub(x))}, plan.lambda};
+        return {{x, 0}, {y, squaredDistance(y, x) / 2}, plan.lambda};
     }
     const at::Tensor x = continued(problem);
-    const std::int64_t width = x.size(3);
-    const double gain = std::sqrt(x.size(2) * width);
-    const at::Tensor observed = toSpectrum(x.div(gain));
-    const at::Tensor rough = family == PriorFamily::Tikhonov ? roughnessSpectrum(x) : roughnessSpectrum(x).square();
-    const at::Tensor blur = problem.blur ? problem.blur->spectrum() : at::ones_like(rough).to(observed.dtype());
-    Filtered filtered{{}, plan.lambda};
-    if (family == PriorFamily::UnsupervisedWiener) {
-        filtered = sampleWiener(observed, blur, rough, width, stop);
-    } else {
-        // The inverse filter leaves out only the frequencies that the blur has removed altogether.
-        const at::Tensor divisor = powerOf(blur).add_(rough, family == PriorFamily::Inverse ? 0 : 1 / plan.lambda);
-        filtered.spectrum = observed.mul(blur.conj().mul(divisor.clamp_min_(1e-12).reciprocal_()));
-    }
-    const auto misfitOf = [&](const at::Tensor& spectrum) {
-        return sumOverSpectrum(powerOf(spectrum.mul(blur).sub_(observed)), width) / 2;
-    };
-    return {{x, misfitOf(observed)},
-            {fromSpectrum(filtered.spectrum, width).mul_(gain), misfitOf(filtered.spectrum)},
-            filtered.lambda};
+    const at::Tensor rough = family == PriorFamily::Tikhonov ? roughnessSpectrum(x) : roughnessSpectrum(x).square_();
+    const SpectralProblem spectral(x, problem.blur ? problem.blur->spectrum() : at::ones_like(rough, at::kComplexFloat),
+                                   rough);
+    const auto [spectrum, lambda] =
+        family == PriorFamily::UnsupervisedWiener
+            ? spectral.sampled(stop)
+            : SpectralProblem::Solution{spectral.filtered(family == PriorFamily::Inverse ? 0 : 1 / plan.lambda),
+                                        plan.lambda};
+    return {{x, spectral.misfitOf(spectral.observed())},
+            {spectral.pictureOf(spectrum), spectral.misfitOf(spectrum)},
+            lambda};
 }
 
 } // namespace priorscope

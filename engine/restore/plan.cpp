@@ -84,6 +84,7 @@ private:
         m_plan.levels = {{0, m_plan.lambda, m_options.iterations.value_or(mostSteps)}};
         m_plan.lipschitz = prior.strength;
         m_plan.tolerance = 2e-6;
+        m_plan.needsCpu = true;
         return m_plan;
     }
 

@@ -27,7 +27,7 @@ struct Plan {
     bool findsImpulses = false;   ///< And treats them as missing.
     bool divisible = true;        ///< Whether a pixel depends only on those near it, so that parts can be solved alone.
     bool freesHighlights = false; ///< Whether a blurred picture's white stands for anything brighter too.
-    bool needsCpu = false;
+    bool needsCpu = false;        ///< As the classical priors do.
     Solver solver = Solver::ProximalGradient;
     DataTerm dataTerm = DataTerm::Squared;
     double lambda = 1; ///< As the user sets it. The levels' own lambdas and scales follow from it.

@@ -20,10 +20,10 @@ Termination solvePrimalDual(const SolverRun& run)
     double dualStep = run.lipschitz / prior.squaredNorm();
 
     const Splitting splitting = run.fidelity->split(run.start, stage.lambda, prior.bound().times(dualStep));
-    const auto descend = [&](const at::Tensor& slope) -> SplitStep {
+    const auto stepOnData = [&](const at::Tensor& v) -> SplitStep {
         if (splitting)
-            return splitting(slope);
-        const at::Tensor y = run.fidelity->prox(lifted[0].sub(slope, primalStep), stage.lambda * primalStep, run.stop);
+            return splitting(v.sub(lifted[0]).div_(primalStep));
+        const at::Tensor y = run.fidelity->prox(v, stage.lambda * primalStep, run.stop);
         return {y, run.fidelity->value(y)};
     };
 
@@ -46,22 +46,20 @@ Termination solvePrimalDual(const SolverRun& run)
         throwIfStopped(run.stop);
 
         prior.ascend(dual, extrapolated, dualStep);
-        const at::Tensor slope = prior.adjoint(dual);
-        const auto [next, value] = descend(slope[0]);
+        const at::Tensor descended = prior.descend(lifted, dual, primalStep);
+        const auto [next, value] = stepOnData(descended[0]);
         record.dataEnergy = stage.lambda * value;
 
         // The iterate can stand still while the dual builds up, so the test waits for a few steps.
         constexpr int warmUpSteps = 10;
-        if (record.index >= warmUpSteps) {
-            const at::Tensor step = next.sub(state.iterate);
-            moved =
-                std::sqrt(innerProduct(step, step) / static_cast<double>(step.numel())) / (primalStep * run.lipschitz);
-        }
+        if (record.index >= warmUpSteps)
+            moved = std::sqrt(squaredDistance(next, state.iterate) / static_cast<double>(next.numel()))
+                    / (primalStep * run.lipschitz);
 
         const at::Tensor previous = lifted;
         lifted = next.unsqueeze(0).contiguous();
         if (previous.size(0) > 1)
-            lifted = at::cat({lifted, previous.slice(0, 1).sub(slope.slice(0, 1), primalStep)});
+            lifted = at::cat({lifted, descended.slice(0, 1)});
         const double momentum = 1 / std::sqrt(1 + (2 * convexity * primalStep));
         primalStep *= momentum;
         dualStep /= momentum;

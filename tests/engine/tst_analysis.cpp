@@ -4,7 +4,6 @@
 #include "engine/analysis/landscape.h"
 #include "engine/analysis/modes.h"
 #include "engine/analysis/slice.h"
-#include "engine/priors/total_variation.h"
 #include "engine/restore/test_scene.h"
 #include "tests/support/checks.h"
 #include "tests/support/gaussian.h"
@@ -98,7 +97,7 @@ public:
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& /*request*/) const override
     {
         const at::Tensor field = differences(y);
-        return {field.square().sum(0).div(2), TotalVariation().adjoint(field)[0]};
+        return {field.square().sum(0).div(2), differencesAdjoint(field)};
     }
 };
 

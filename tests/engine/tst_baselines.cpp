@@ -39,7 +39,7 @@ TEST(NormPriors, TotalVariationIsItsFormulaOnAnyNumberOfThreads)
         const TotalVariation prior(0.1);
         const Evaluation result = prior.evaluate(y, {});
         EXPECT_LT(relativeError(result.map, lengths.sub(0.1).sum(1, true)), 1e-6);
-        EXPECT_LT(relativeError(result.gradient, prior.adjoint(differences(y).div(lengths))[0]), 1e-6);
+        EXPECT_LT(relativeError(result.gradient, differencesAdjoint(differences(y).div(lengths))), 1e-6);
     }
     activate({});
 }
@@ -76,9 +76,10 @@ TEST(NormPriors, HaveAnAdjointWithinTheirBound)
         for (const auto& [height, width] : {std::pair{37, 70}, {1, 1}, {2, 3}}) {
             at::Tensor u = random.normal(prior->lift(random.normal({2, 3, height, width})).sizes());
             const at::Tensor field = random.normal(prior->zeroDual(u).sizes());
-            EXPECT_NEAR(innerProduct(applied(*prior, u), field), innerProduct(u, prior->adjoint(field)), 1e-2);
+            EXPECT_NEAR(innerProduct(applied(*prior, u), field), innerProduct(u, prior->descend(u.mul(0), field, -1)),
+                        1e-2);
             for (int iteration = 0; iteration < 30; ++iteration)
-                u = prior->adjoint(applied(*prior, u.div(u.norm().clamp_min(1e-9))));
+                u = prior->descend(u.mul(0), applied(*prior, u.div(u.norm().clamp_min(1e-9))), -1);
             const auto squares = [](const at::Tensor& x) { return x.square().sum().item<double>(); };
             const Metric bound = prior->bound();
             EXPECT_LE(squares(applied(*prior, u)),

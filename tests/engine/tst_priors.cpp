@@ -71,16 +71,6 @@ TEST(Priors, AFieldOfExpertsIsItsFormula)
                 5 * 2 * 7 * std::log(1 + 9) / 2, 1e-3);
 }
 
-TEST(Priors, DifferencesPassTheAdjointTest)
-{
-    Random random(0);
-    for (const auto& [height, width] : {std::pair{1, 1}, {1, 6}, {7, 4}}) {
-        const at::Tensor y = random.normal({1, 2, height, width});
-        const at::Tensor field = random.normal({2, 1, 2, height, width});
-        EXPECT_NEAR(innerProduct(differences(y), field), innerProduct(y, TotalVariation().adjoint(field)[0]), 1e-4);
-    }
-}
-
 TEST(Priors, TilesLeaveNoSeamAndKeepTheGradientExact)
 {
     const auto whole =

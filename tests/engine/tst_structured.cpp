@@ -1,6 +1,5 @@
 #include "engine/analysis/inspection.h"
 #include "engine/priors/catalogue.h"
-#include "engine/priors/total_variation.h"
 #include "engine/restore/degrade.h"
 #include "engine/restore/psnr.h"
 #include "engine/restore/restorer.h"
@@ -24,8 +23,8 @@ at::Tensor anisotropicTv(const at::Tensor& x, double lambda)
 {
     at::Tensor dual = differences(x).zero_();
     for (int step = 0; step < 4000; ++step)
-        dual = dual.add(differences(x.sub(TotalVariation().adjoint(dual)[0], 1 / lambda)), lambda / 8).clamp(-1, 1);
-    return x.sub(TotalVariation().adjoint(dual)[0], 1 / lambda);
+        dual = dual.add(differences(x.sub(differencesAdjoint(dual), 1 / lambda)), lambda / 8).clamp(-1, 1);
+    return x.sub(differencesAdjoint(dual), 1 / lambda);
 }
 
 TEST(Structured, WithFiniteDifferencesItConvergesToAnisotropicTv)

@@ -23,6 +23,16 @@ inline at::Tensor differences(const at::Tensor& y)
     return at::stack({y.diff(1, 2, {}, y.slice(2, -1)), y.diff(1, 3, {}, y.slice(3, -1))});
 }
 
+inline at::Tensor differencesAdjoint(const at::Tensor& field)
+{
+    const auto along = [&](std::int64_t axis) {
+        const at::Tensor inner = field[axis - 2].clone();
+        inner.select(axis, -1).zero_();
+        return inner.roll(1, axis).sub(inner);
+    };
+    return along(2).add(along(3));
+}
+
 /// How far a central difference along a random direction is from what the gradient predicts, relative to that.
 inline double gradientMismatch(const Regulariser& regulariser, const at::Tensor& y, double step)
 {
