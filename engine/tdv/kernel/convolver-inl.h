@@ -60,24 +60,24 @@ public:
     void convolve(const Line<float> (&input)[tileInput], const Filter& filter, const Line<float> (&output)[tileOutput],
                   Index column, Index tiles, PrefetchQueue& upcoming) const
     {
-        for (Index feature = 0; feature < filter.inputs; feature += lanes)
+        // A picture's few channels need only the start of their group.
+        constexpr Index few = 4;
+        for (Index feature = 0; feature < (filter.inputs <= few ? few : filter.inputGroups() * groupSize);
+             feature += lanes)
             load(input, feature, column - 1, tiles);
         Term terms[maxGroups];
         for (Index group = 0; group < filter.inputGroups(); ++group)
             terms[group] = {slot(group, 1), filter.at(0, group)};
-        multiply({.terms = {terms, terms + filter.inputGroups()},
-                  .filter = filter,
-                  .output = slot(0, 0),
-                  .outputGroupStride = groupStride,
-                  .points = tilePoints,
-                  .pointStride = pointStride},
-                 tiles, upcoming);
+        const Product product{{terms, terms + filter.inputGroups()}, filter, slot(0, 0), groupStride};
+        if (filter.inputs <= few)
+            multiplyPixels<Form{.features = few, .repeats = true}>(product, 0, tiles, upcoming);
+        else
+            multiplyPixels<Form{.repeats = true}>(product, 0, tiles, upcoming);
         for (Index feature = 0; feature < filter.outputs; feature += lanes)
             store(output, feature, column, tiles);
     }
 
 private:
-    static constexpr Index pointStride = capacity * groupSize;
     static constexpr Index groupStride = (tilePoints + 1) * pointStride;
 
     [[nodiscard]] float* slot(Index group, Index point) const

@@ -61,6 +61,7 @@ template <class T> struct Line {
     {
         return data + (group * groupStride) + ((column - firstColumn) * groupSize);
     }
+    [[nodiscard]] Line from(Index group) const { return {data + (group * groupStride), groupStride, firstColumn}; }
     [[nodiscard]] T* feature(Index index, Index column) const
     {
         return at(index / groupSize, column) + (index % groupSize);
@@ -104,9 +105,6 @@ struct Planes {
 
 /// [point][output group][input feature][16]. A point is one of 36 Winograd products or one of 9 taps.
 struct Filter {
-    /// A product takes this many input features in each of its steps.
-    static constexpr Index inputsAtOnce = 4;
-
     const float* data = nullptr;
     /// Whole groups, except at the network's ends, where only the first few features of one group count.
     Index inputs = 0;

@@ -26,10 +26,20 @@ inline constexpr Index lanes = hn::MaxLanes(Tag());
 /// Pixels multiplied at once. With two vectors of outputs for each, their sums nearly fill the registers.
 inline constexpr Index productPixels = (HWY_ARCH_X86 && HWY_TARGET > HWY_AVX3) ? 6 : 12;
 
-/// One group of input features at the first pixel, and its 16 rows of a filter.
+/// Unrolling a whole term gains a tenth. Old instruction sets are not worth the time that it takes to compile.
+inline constexpr int unrolledFeatures = HWY_NATIVE_FMA ? groupSize : 1;
+
+/// Some input features of one group at the first pixel, and their rows of a filter.
 struct Term {
     const float* input;
     const float* weights;
+};
+
+/// What the compiler must know of a product, so that its inner loop has only constant offsets and no branch.
+struct Form {
+    Index inputStride = groupSize; ///< Floats from one pixel to the next.
+    Index features = groupSize;    ///< In each term.
+    bool repeats = false;          ///< For each of Winograd's points.
 };
 
 /// For each pixel, output = the sum over the terms of input * weights. All convolutions come down to this.
@@ -40,95 +50,98 @@ struct Product {
     Index outputGroupStride;
     Index outputPixelStride = groupSize;
     bool accumulate = false;
-    /// It is repeated for so many of the filter's points, whose inputs and outputs are `pointStride` floats apart.
-    Index points = 1;
-    Index pointStride = 0;
 };
+
+/// Between the inputs of Winograd's points, and between their outputs.
+inline constexpr Index pointStride = productPixels * groupSize;
+
+/// Keeps the compiler from working out each offset from `pointer` ahead of a loop, and then spilling them all.
+template <class T> HWY_INLINE T* opaque(T* pointer)
+{
+    asm("" : "+r"(pointer)); // NOLINT(hicpp-no-assembler)
+    return pointer;
+}
 
 // Plain arrays, because std::array drops the vector types' attributes.
 // NOLINTBEGIN(modernize-avoid-c-arrays)
-template <Index Pixels, Index Vectors, Index InputStride>
+template <Form F, Index Pixels, Index Vectors>
 HWY_INLINE void multiplyBlock(const Product& product, Index inputOffset, Index weightOffset, float* output,
                               PrefetchQueue& upcoming)
 {
-    Vector sums[Pixels][Vectors];
+    // More at once would crowd out the weights, which come from the L2 cache.
+    constexpr Index featuresPerFetch = 4;
+    const Index pixelStride = F.repeats ? groupSize : product.outputPixelStride;
+    const Index nextOutput = lanes == groupSize ? product.outputGroupStride : lanes;
+    const Index nextWeights = lanes == groupSize ? product.filter.groupStride() : lanes;
+    const auto outputOf = [&, first = opaque(output)](Index i) {
+        return first + (i / Vectors * pixelStride) + (i % Vectors * nextOutput);
+    };
+
+    Vector sums[Pixels * Vectors];
 #pragma GCC unroll 32
     for (Index i = 0; i < Pixels * Vectors; ++i)
-        sums[i / Vectors][i % Vectors] = hn::Zero(tag);
-
-    const Index features = std::min(product.filter.inputs, groupSize);
-    const Index nextWeights = lanes == groupSize ? product.filter.groupStride() : lanes;
+        sums[i] = hn::Zero(tag);
     for (const Term& term : product.terms) {
-        const float* input = term.input + inputOffset;
-        const float* weights = term.weights + weightOffset;
-        const char* fetch = upcoming.take(groupSize / Filter::inputsAtOnce, weights);
-        const float* const end = input + features;
-#pragma GCC unroll 1
-        do { // NOLINT(cppcoreguidelines-avoid-do-while): a loop that may be empty keeps the sums in memory
-            __builtin_prefetch(fetch, 0, 2);
-            fetch += PrefetchQueue::lineBytes;
-#pragma GCC unroll 4
-            for (Index step = 0; step < Filter::inputsAtOnce; ++step, ++input, weights += groupSize) {
-                Vector row[Vectors];
+        const float* const input = opaque(term.input + inputOffset);
+        const float* const weights = opaque(term.weights + weightOffset);
+        const char* const fetch = upcoming.take(F.features / featuresPerFetch, weights);
+#pragma GCC unroll unrolledFeatures
+        for (Index feature = 0; feature < F.features; ++feature) {
+            if (feature % featuresPerFetch == 0)
+                __builtin_prefetch(fetch + (feature / featuresPerFetch * PrefetchQueue::lineBytes), 0, 2);
+            Vector row[Vectors];
 #pragma GCC unroll 2
-                for (Index v = 0; v < Vectors; ++v)
-                    row[v] = hn::Load(tag, weights + (v * nextWeights));
-#pragma GCC unroll 16
-                for (Index pixel = 0; pixel < Pixels; ++pixel) {
-                    const Vector value = hn::Set(tag, input[pixel * InputStride]);
-#pragma GCC unroll 2
-                    for (Index v = 0; v < Vectors; ++v)
-                        sums[pixel][v] = hn::MulAdd(value, row[v], sums[pixel][v]);
-                }
-            }
-        } while (input < end);
-    }
-
-    const Index pixelStride = product.outputPixelStride;
-    const Index nextOutput = lanes == groupSize ? product.outputGroupStride : lanes;
-    const bool accumulate = product.accumulate;
-#pragma GCC unroll 16
-    for (Index pixel = 0; pixel < Pixels; ++pixel, output += pixelStride) {
-#pragma GCC unroll 2
-        for (Index v = 0; v < Vectors; ++v) {
-            float* const to = output + (v * nextOutput);
-            hn::Store(accumulate ? hn::Add(sums[pixel][v], hn::Load(tag, to)) : sums[pixel][v], tag, to);
+            for (Index v = 0; v < Vectors; ++v)
+                row[v] = hn::Load(tag, weights + (feature * groupSize) + (v * nextWeights));
+#pragma GCC unroll 32
+            for (Index i = 0; i < Pixels * Vectors; ++i)
+                sums[i] =
+                    hn::MulAdd(hn::Set(tag, input[(i / Vectors * F.inputStride) + feature]), row[i % Vectors], sums[i]);
         }
     }
+
+    const bool accumulate = !F.repeats && product.accumulate;
+#pragma GCC unroll 32
+    for (Index i = 0; i < Pixels * Vectors; ++i)
+        hn::Store(accumulate ? hn::Add(sums[i], hn::Load(tag, outputOf(i))) : sums[i], tag, outputOf(i));
 }
 // NOLINTEND(modernize-avoid-c-arrays)
 
-template <Index Pixels, Index InputStride>
+template <Form F, Index Pixels>
 HWY_NOINLINE void multiplyPoints(const Product& given, Index firstPixel, PrefetchQueue& upcoming)
 {
     const Product product = given; // which no store can then be thought to change
     const Filter& filter = product.filter;
-    for (Index point = 0; point < product.points; ++point) {
-        const Index input = (firstPixel * InputStride) + (point * product.pointStride);
+    for (Index point = 0; point < (F.repeats ? tilePoints : 1); ++point) {
+        const Index input = (firstPixel * F.inputStride) + (point * pointStride);
         for (std::size_t feature = 0; std::cmp_less(feature, filter.outputs); feature += 2 * lanes) {
             const auto group = static_cast<Index>(feature / groupSize);
             const auto lane = static_cast<Index>(feature % groupSize);
             const Index weights = (point * filter.pointStride()) + (group * filter.groupStride()) + lane;
-            float* const output = product.output + (point * product.pointStride) + (group * product.outputGroupStride)
+            float* const output = product.output + (point * pointStride) + (group * product.outputGroupStride)
                                   + (firstPixel * product.outputPixelStride) + lane;
-            if (std::cmp_less(feature + lanes, filter.outputs))
-                multiplyBlock<Pixels, 2, InputStride>(product, input, weights, output, upcoming);
-            else
-                multiplyBlock<Pixels, 1, InputStride>(product, input, weights, output, upcoming);
+            // Only the network's ends, which are Winograd's, have part of a group.
+            if constexpr (lanes == groupSize || (F.repeats && F.features == groupSize)) {
+                if (std::cmp_greater_equal(feature + lanes, filter.outputs)) {
+                    multiplyBlock<F, Pixels, 1>(product, input, weights, output, upcoming);
+                    break;
+                }
+            }
+            multiplyBlock<F, Pixels, 2>(product, input, weights, output, upcoming);
         }
     }
 }
 
-template <Index InputStride, Index Pixels = productPixels>
+template <Form F, Index Pixels = productPixels>
 HWY_INLINE void multiplyPixels(const Product& product, Index firstPixel, Index pixels, PrefetchQueue& upcoming)
 {
     if constexpr (Pixels > 1) {
         if (pixels < Pixels) {
-            multiplyPixels<InputStride, Pixels - 1>(product, firstPixel, pixels, upcoming);
+            multiplyPixels<F, Pixels - 1>(product, firstPixel, pixels, upcoming);
             return;
         }
     }
-    multiplyPoints<Pixels, InputStride>(product, firstPixel, upcoming);
+    multiplyPoints<F, Pixels>(product, firstPixel, upcoming);
 }
 
 /// The size of the next of the fewest, most equal batches that `left` items can be cut into.
@@ -140,12 +153,11 @@ constexpr Index nextBatch(Index left, Index largest)
     return (left + batches - 1) / batches;
 }
 
-/// Input pixels are `InputStride` floats apart.
-template <Index InputStride = groupSize> void multiply(const Product& product, Index pixels, PrefetchQueue& upcoming)
+template <Form F> void multiply(const Product& product, Index pixels, PrefetchQueue& upcoming)
 {
     for (Index done = 0; done < pixels;) {
         const Index batch = nextBatch(pixels - done, productPixels);
-        multiplyPixels<InputStride>(product, done, batch, upcoming);
+        multiplyPixels<F>(product, done, batch, upcoming);
         done += batch;
     }
 }

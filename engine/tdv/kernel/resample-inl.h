@@ -34,34 +34,28 @@ HWY_INLINE Vector binomialSum(Vector a, Vector b, Vector c, Vector d, Vector e)
 
 /// Blurs `columns` of row `y` into `output`, or adds them to it. `lineOf(row)` gives the rows around it.
 template <bool Accumulate, class LineOf>
-void blurRow(const LineOf& lineOf, const Extent& extent, Index y, Span columns, const Line<float> output)
+HWY_NOINLINE void blurRow(const LineOf& lineOf, const Extent& extent, Index y, const Span columns,
+                          const Line<float> output)
 {
     const auto neighbour = [&](Index offset) { return lineOf(mirrored(y + offset, extent.height)); };
     const std::array rows{neighbour(-2), neighbour(-1), neighbour(0), neighbour(1), neighbour(2)};
-    const Index width = extent.width;
-    for (Index feature = 0; feature < extent.groups * groupSize; feature += lanes) {
-        const Index group = feature / groupSize;
-        const Index lane = feature % groupSize;
-        const auto column = [&](Index x) {
-            const auto read = [&, source = mirrored(x, width)](std::size_t row) {
-                return hn::Load(tag, rows[row].at(group, source) + lane);
-            };
-            return binomialSum(read(0), read(1), read(2), read(3), read(4));
-        };
-        Vector a = column(columns.begin - 2);
-        Vector b = column(columns.begin - 1);
-        Vector c = column(columns.begin);
-        Vector d = column(columns.begin + 1);
-        for (Index x = columns.begin; x < columns.end; ++x) {
-            const Vector e = column(x + blurRadius);
-            const Vector blurred = binomialSum(a, b, c, d, e);
-            float* to = output.at(group, x) + lane;
-            hn::Store(Accumulate ? hn::Add(blurred, hn::Load(tag, to)) : blurred, tag, to);
-            a = b;
-            b = c;
-            c = d;
-            d = e;
+    const Span read = columns.grown(blurRadius, extent.width);
+    HWY_ALIGN std::array<float, scratchWidth * groupSize> memory; // NOLINT(cppcoreguidelines-pro-type-member-init)
+    const Line<float> tall{memory.data(), 0, columns.begin - blurRadius};
+    const auto down = [](float* to, const auto*... from) { hn::Store(binomialSum(hn::Load(tag, from)...), tag, to); };
+    const auto across = [](float* to, const float* from) {
+        const auto at = [=](Index offset) { return hn::Load(tag, from + (offset * groupSize)); };
+        const Vector blurred = binomialSum(at(-2), at(-1), at(0), at(1), at(2));
+        hn::Store(Accumulate ? hn::Add(blurred, hn::Load(tag, to)) : blurred, tag, to);
+    };
+    for (Index group = 0; group < extent.groups; ++group) {
+        forEachVector(1, read, down, tall, rows[0].from(group), rows[1].from(group), rows[2].from(group),
+                      rows[3].from(group), rows[4].from(group));
+        for (const Span beyond : {Span{tall.firstColumn, read.begin}, Span{read.end, columns.end + blurRadius}}) {
+            for (Index x = beyond.begin; x < beyond.end; ++x)
+                std::copy_n(tall.at(0, mirrored(x, extent.width)), groupSize, tall.at(0, x));
         }
+        forEachVector(1, columns, across, output.from(group), tall);
     }
 }
 
@@ -101,9 +95,9 @@ inline void run(const DownPass& pass, const Region& region, Scratch scratch)
             list.add(blurred.line((2 * y) - 1 + (tap / taps)), columns.begin + (tap % taps), pass.filter, tap / taps,
                      tap % taps);
         const Line<float> output = pass.coarse.line(region.picture, y);
-        multiply<2 * groupSize>({list.terms(), pass.filter, output.at(0, region.columns.begin), output.groupStride,
-                                 groupSize, !pass.coarseIsZero},
-                                region.columns.size(), upcoming);
+        multiply<Form{2 * groupSize}>({list.terms(), pass.filter, output.at(0, region.columns.begin),
+                                       output.groupStride, groupSize, !pass.coarseIsZero},
+                                      region.columns.size(), upcoming);
     }
 }
 
@@ -133,8 +127,8 @@ inline void spreadRow(const UpPass& pass, Index picture, Index y, Span columns, 
                 list.add(pass.coarse.line(picture, row), column, pass.filter, tapRow, tapColumn);
             });
         });
-        multiply({list.terms(), pass.filter, output.at(0, x), output.groupStride, 2 * groupSize}, (end - x + 1) / 2,
-                 upcoming);
+        multiply<Form{}>({list.terms(), pass.filter, output.at(0, x), output.groupStride, 2 * groupSize},
+                         (end - x + 1) / 2, upcoming);
     };
     const Span inner{std::max<Index>(columns.begin, 1), std::min(columns.end, fine.width - 1)};
     everySecond(inner.begin, inner.end);
