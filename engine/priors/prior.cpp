@@ -74,7 +74,8 @@ void Prior::loadTdv(const TdvWeights& weights, const c10::Device& device, Precis
 {
     m_unbounded = weights.architecture.potential == Potential::Identity;
     if (device.is_cpu()) {
-        m_network = std::make_shared<TiledRegulariser>(std::make_shared<FusedTdv>(weights, precision));
+        const auto fused = std::make_shared<FusedTdv>(weights, precision);
+        m_network = std::make_shared<TiledRegulariser>(fused, fused->tileSide());
         return;
     }
     const TdvWeights copy = weights.copyTo(device);

@@ -6,6 +6,8 @@
 #include <ATen/ops/empty.h>
 #include <ATen/ops/zeros.h>
 
+#include <cmath>
+
 namespace priorscope {
 namespace {
 
@@ -53,6 +55,17 @@ void FusedTdv::load(const TdvWeights& weights)
     }
 }
 
+std::int64_t FusedTdv::tileSide() const
+{
+    constexpr double budget = 5e8;
+    constexpr std::int64_t step = 64;
+    double bytes = 2 * sizeof(float) * 4.0 / 3; // two maps on each scale
+    for (const TdvLayer& layer : m_layers)
+        bytes += layer.kind == Kind::Micro ? sizeof(std::int16_t) * std::pow(0.25, layer.scale) : 0;
+    const auto features = static_cast<double>(kernel::groupsFor(m_architecture.features) * kernel::groupSize);
+    return std::max<std::int64_t>(std::llround(std::sqrt(budget / bytes / features)) / step, 4) * step;
+}
+
 kernel::Branch FusedTdv::branchOf(const TdvLayer& layer, Direction direction, const kernel::Slopes& slopes) const
 {
     const std::size_t backward = direction == Direction::Backward ? 1 : 0;
@@ -96,7 +109,7 @@ Evaluation FusedTdv::evaluate(const at::Tensor& y, const EvaluationRequest& requ
         throw std::invalid_argument("The pictures' shape does not fit the network.");
     const at::Tensor picture = y.detach().contiguous();
     const kernel::Extent finest{y.size(0), y.size(2), y.size(3), kernel::groupsFor(m_architecture.features)};
-    m_workspace.restart(at::get_num_threads(), finest.groups);
+    m_workspace.restart(at::get_num_threads(), finest.groups, request.stop);
     std::vector<Level> levels;
     for (kernel::Extent extent = finest; std::ssize(levels) < m_architecture.scales;) {
         levels.push_back({m_workspace.takeMap<float>(extent), m_workspace.takeMap<float>(extent)});
@@ -114,15 +127,12 @@ Evaluation FusedTdv::evaluate(const at::Tensor& y, const EvaluationRequest& requ
     }
     const std::size_t beforeHead = m_layers.size() - 1;
     const auto runHead = [&](Direction direction, const at::Tensor& response) {
-        throwIfStopped(request.stop);
         m_workspace.run(kernel::HeadPass{branchOf(m_layers.back(), direction, slopes.back()), features,
                                          m_head.data_ptr<float>(), planesOf(response)},
                         finest);
     };
-    for (std::size_t i = 0; i < beforeHead; ++i) {
-        throwIfStopped(request.stop);
+    for (std::size_t i = 0; i < beforeHead; ++i)
         apply(m_layers[i], Direction::Forward, slopes[i], levels);
-    }
     const at::Tensor response = at::empty({finest.pictures, 1, finest.height, finest.width}, at::kFloat);
     runHead(Direction::Forward, response);
     const PotentialOutput potential = applyPotential(response, m_architecture, request);
@@ -132,10 +142,8 @@ Evaluation FusedTdv::evaluate(const at::Tensor& y, const EvaluationRequest& requ
     runHead(Direction::Backward, potential.pull.contiguous());
     for (Level& level : levels)
         level.zero = true;
-    for (std::size_t i = beforeHead; i-- > 0;) {
-        throwIfStopped(request.stop);
+    for (std::size_t i = beforeHead; i-- > 0;)
         apply(m_layers[i], Direction::Backward, slopes[i], levels);
-    }
     const at::Tensor gradient = at::empty(y.sizes(), at::kFloat);
     m_workspace.run(kernel::ProjectPass{features, first[Direction::Backward], planesOf(gradient)}, finest);
     return {potential.map, gradient};

@@ -20,6 +20,9 @@ public:
 
     [[nodiscard]] Evaluation evaluate(const at::Tensor& y, const EvaluationRequest& request) const override;
 
+    /// Of the largest square whose maps take about half a gigabyte.
+    [[nodiscard]] std::int64_t tileSide() const;
+
 private:
     /// The features on one scale.
     struct Level {

@@ -162,6 +162,16 @@ TEST(Tdv, AutomaticPrecisionKeepsTheEnergyAndBarelyMovesTheGradient)
     EXPECT_LT(relativeError(quick.evaluate(y, {}).gradient, exact.gradient), 2e-4);
 }
 
+TEST(Tdv, ALargerNetworkTakesSmallerTiles)
+{
+    const auto sideFor = [](const TdvArchitecture& architecture) {
+        return FusedTdv(randomWeights(architecture), Precision::Auto).tileSide();
+    };
+    EXPECT_EQ(sideFor({3, 3, 3, 32}), 768);
+    EXPECT_GT(sideFor({3, 1, 4, 16}), 1280);
+    EXPECT_LT(sideFor({3, 3, 3, 64}), 576);
+}
+
 TEST(Tdv, ZeroMeanFiltersAreBlindToAnOffset)
 {
     TdvWeights weights = randomWeights({3, 1, 2, 16});

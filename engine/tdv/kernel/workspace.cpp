@@ -1,5 +1,7 @@
 #include "engine/tdv/kernel/workspace.h"
 
+#include "engine/base/error.h"
+
 #include <omp.h>
 #include <sys/mman.h>
 
@@ -42,8 +44,9 @@ std::vector<Region> regionsOf(const Extent& extent, Index stripWidth, Index thre
 
 } // namespace
 
-void Workspace::restart(int threads, Index groups)
+void Workspace::restart(int threads, Index groups, std::stop_token stop)
 {
+    m_stop = std::move(stop);
     m_taken = 0;
     m_scratch.resize(static_cast<std::size_t>(threads));
     for (float*& scratch : m_scratch)
@@ -59,7 +62,8 @@ void* Workspace::take(std::size_t bytes)
     Block& block = m_blocks[m_taken++];
     if (block.bytes < bytes) {
         const std::size_t page = bytes > hugePage / 8 ? hugePage : smallPage;
-        const std::size_t rounded = (bytes + page - 1) / page * page;
+        // Tiles differ a little in size, and pages cost nothing until they are touched.
+        const std::size_t rounded = (bytes + (bytes / 8) + page - 1) / page * page;
         block = {};
         block.memory.reset(std::aligned_alloc(page, rounded));
         if (!block.memory)
@@ -76,8 +80,11 @@ void Workspace::run(const Pass& pass, const Extent& extent, Index stripWidth) co
     const auto threads = std::ssize(m_scratch);
     const std::vector<Region> regions = regionsOf(extent, stripWidth, threads);
 #pragma omp parallel for schedule(dynamic) num_threads(threads) if (regions.size() > 1)
-    for (const Region& region : regions)
-        runPass(pass, region, Scratch(m_scratch[static_cast<std::size_t>(omp_get_thread_num())]));
+    for (const Region& region : regions) {
+        if (!m_stop.stop_requested())
+            runPass(pass, region, Scratch(m_scratch[static_cast<std::size_t>(omp_get_thread_num())]));
+    }
+    throwIfStopped(m_stop);
 }
 
 } // namespace priorscope::kernel

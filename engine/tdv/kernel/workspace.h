@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <stop_token>
 
 namespace priorscope::kernel {
 
@@ -11,14 +12,14 @@ namespace priorscope::kernel {
 class Workspace {
 public:
     /// Starts an evaluation on `threads` threads. Maps taken before are no longer valid.
-    void restart(int threads, Index groups);
+    void restart(int threads, Index groups, std::stop_token stop);
 
     template <class T> Map<T> takeMap(const Extent& extent)
     {
         return {static_cast<T*>(take(static_cast<std::size_t>(extent.values()) * sizeof(T))), extent};
     }
 
-    /// Runs a pass over all of a map, cut into strips of at most `stripWidth`.
+    /// Runs a pass over all of a map, cut into strips of at most `stripWidth`. A stop throws Stopped.
     void run(const Pass& pass, const Extent& extent, Index stripWidth = maxStripWidth) const;
 
 private:
@@ -31,6 +32,7 @@ private:
 
     std::vector<Block> m_blocks;
     std::size_t m_taken = 0;
+    std::stop_token m_stop;
     std::vector<float*> m_scratch; ///< One for each thread.
 };
 
