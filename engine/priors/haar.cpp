@@ -55,6 +55,7 @@ void forEachHaarRow(const at::Tensor& fine, const at::Tensor& coarse, const at::
     const auto detailRow = rowsOf(details);
     const HaarLevel level{fine.size(2), fine.size(3)};
     const HaarLevel half = level.coarser();
+    // NOLINTNEXTLINE(readability-non-const-parameter): `visit` writes to it
     forEachRow(fine.size(0) * fine.size(1) * half.height, level.width, 2, [&](std::int64_t row, float* scratch) {
         const std::int64_t plane = row / half.height;
         const std::int64_t y = row % half.height;

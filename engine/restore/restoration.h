@@ -27,6 +27,8 @@ public:
     RestoreSummary run(const Partition& partition, WarmStart& warm, Area& warmArea);
 
 private:
+    /// Whether it needs a preview.
+    [[nodiscard]] bool isSlow(const Part& first, const WarmStart& warm) const;
     /// Returns its last frame, which has no picture if it was stopped before the first.
     Frame solve(const Part& part, Frame::Role role, double share, WarmStart& warm);
     void assemble(const Frame& frame, bool onObservation);
