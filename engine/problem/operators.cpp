@@ -3,10 +3,10 @@
 #include "engine/base/fourier.h"
 
 #include <ATen/ops/arange.h>
+#include <ATen/ops/complex.h>
 #include <ATen/ops/constant_pad_nd.h>
 #include <ATen/ops/zeros.h>
 
-#include <ATen/ops/complex.h>
 #include <numbers>
 
 namespace priorscope {

@@ -3,9 +3,9 @@
 #include "engine/tdv/architecture.h"
 
 #include <ATen/ops/arange.h>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/zeros.h>
 
-#include <ATen/ops/cat.h>
 #include <cmath>
 #include <numbers>
 

@@ -3,6 +3,7 @@
 #include "engine/priors/symmetrised.h"
 #include "engine/restore/closed_forms.h"
 #include "engine/restore/diagnosis.h"
+
 #include <cmath>
 
 namespace priorscope {

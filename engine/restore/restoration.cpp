@@ -29,7 +29,7 @@ RestoreSummary Restoration::run(const Partition& partition, WarmStart& warm, Are
     const std::optional<Place> focus = m_in.request.focus;
     const std::vector<Part> parts = partition.parts(focus.value_or(Place()));
     const bool whole = parts.front().own == Area::of(m_in.observation.image.shape());
-    const std::optional<Part> quick = focus && isSlow(parts.front(), warm) ? partition.preview(*focus) : std::nullopt;
+    const std::optional<Part> quick = previewFor(partition, parts.front(), warm);
     const auto solveAs = [&](const Part& part, Role role, double share) {
         WarmStart cold;
         if (role == Role::Followed && std::exchange(warmArea, part.seen) != part.seen)
@@ -62,14 +62,17 @@ RestoreSummary Restoration::run(const Partition& partition, WarmStart& warm, Are
     return m_summary;
 }
 
-bool Restoration::isSlow(const Part& first, const WarmStart& warm) const
+std::optional<Part> Restoration::previewFor(const Partition& partition, const Part& first, const WarmStart& warm) const
 {
     // A preview takes all of the solver's steps first, which would hold up a small run that is there to be watched.
     // But someone who has moved a control should not wait long for a gradient.
     const Solver solver = m_in.method.plan().solver;
     const bool waits = m_in.request.warmStart && solver != Solver::PrimalDual && !m_in.method.knowsGradient(warm);
     const double mostQuickPixels = waits || solver == Solver::OneStep ? 70'000 : 270'000;
-    return first.seen.scaled(enlargementOf(m_in.observation)).pixels() > mostQuickPixels;
+    const std::optional<Place> focus = m_in.request.focus;
+    if (!focus || first.seen.scaled(enlargementOf(m_in.observation)).pixels() <= mostQuickPixels)
+        return std::nullopt;
+    return partition.preview(*focus);
 }
 
 Frame Restoration::solve(const Part& part, Role role, double share, WarmStart& warm)

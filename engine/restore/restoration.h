@@ -27,8 +27,9 @@ public:
     RestoreSummary run(const Partition& partition, WarmStart& warm, Area& warmArea);
 
 private:
-    /// Whether it needs a preview.
-    [[nodiscard]] bool isSlow(const Part& first, const WarmStart& warm) const;
+    /// If someone is looking, and the first part would keep them waiting.
+    [[nodiscard]] std::optional<Part> previewFor(const Partition& partition, const Part& first,
+                                                 const WarmStart& warm) const;
     /// Returns its last frame, which has no picture if it was stopped before the first.
     Frame solve(const Part& part, Frame::Role role, double share, WarmStart& warm);
     void assemble(const Frame& frame, bool onObservation);

@@ -1,9 +1,11 @@
 #include "engine/base/error.h"
+
 #include "engine/base/tensor_image.h"
 #include "engine/priors/norm_prior.h"
 #include "engine/solvers/solver.h"
 
 #include <ATen/ops/cat.h>
+
 #include <cmath>
 
 namespace priorscope {
