@@ -35,7 +35,7 @@ ValueRange naturalRange(const std::vector<Image>& pictures, const Image& mask)
 
     std::optional<ValueRange> extremes;
     std::optional<ValueRange> scenes;
-    double offGrid = 0; // from the nearest 8-bit level, in those levels
+    bool eightBits = true;
     for (const Image& picture : pictures) {
         const at::Tensor x = knownPartOf(picture, mask);
         extremes = joined(extremes, x.amin(), x.amax());
@@ -46,14 +46,13 @@ ValueRange naturalRange(const std::vector<Image>& pictures, const Image& mask)
         scenes =
             joined(scenes, std::get<0>(means.kthvalue(1 + tail)), std::get<0>(means.kthvalue(means.numel() - tail)));
         const at::Tensor levels = excerpt.slice(2, 0, {}, 7).mul(greyLevels);
-        offGrid = std::max(offGrid, levels.sub(levels.round()).abs_().max().item<double>());
+        eightBits = eightBits && levels.sub(levels.round()).abs_().max().item<double>() < 1e-3;
     }
 
     const ValueRange all = extremes.value_or(ValueRange());
     const ValueRange scene = scenes.value_or(ValueRange());
     const bool beyond = scene.low < -overshoot || scene.high > 1 + overshoot;
-    const bool eightBits = offGrid < 1e-3 * std::min(all.span() * greyLevels, 1.0);
-    const bool dim = all.span() < dimmest && !eightBits;
+    const bool dim = all.span() < dimmest && (!eightBits || all.span() * greyLevels < 0.5);
     if ((!beyond && !dim) || !std::isfinite(all.span()) || all.span() <= 0)
         return {};
 

@@ -4,6 +4,7 @@
 #include "engine/restore/psnr.h"
 #include "engine/restore/restorer.h"
 #include "engine/restore/test_scene.h"
+#include "engine/restore/units.h"
 #include "tests/support/checks.h"
 #include "tests/support/tensors.h"
 
@@ -184,6 +185,16 @@ TEST(Restorer, ANewLambdaIsShownAtOnceAndNoOtherPriorsGradientIsReused)
 
     request.options.prior = {"natural-fast"};
     EXPECT_NE(restorer.restore(request).history.front().priorEnergy, second.history.back().priorEnergy);
+}
+
+TEST(Units, AFaintSpotOnBlackIsStretchedWhicheverRowItIsIn)
+{
+    constexpr Shape shape{1, 16, 16};
+    for (std::size_t row = 0; row < 16; ++row) {
+        std::vector<float> values(shape.values());
+        values[(row * 16) + 5] = 1e-4F;
+        EXPECT_LT(naturalRange({Image(shape, values)}).span(), 1e-3) << row;
+    }
 }
 
 TEST(Restorer, BadInputIsExplained)
