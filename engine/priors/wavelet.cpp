@@ -22,7 +22,8 @@ Evaluation WaveletSparsity::evaluateOnCpu(const at::Tensor& y, const EvaluationR
     const at::Tensor field = haarDetails(y);
     const at::Tensor length = field.square().add_(m_rounding * m_rounding).sqrt_();
     return {sharesOf(length.sub(m_rounding)),
-            fromHaarDetails(field.div(length.clamp_min(std::numeric_limits<float>::min())))};
+            request.gradient ? fromHaarDetails(field.div(length.clamp_min(std::numeric_limits<float>::min())))
+                             : at::Tensor()};
 }
 
 at::Tensor WaveletSparsity::zeroDual(const at::Tensor& lifted) const
