@@ -65,7 +65,7 @@ add_dependencies(picture-tests priorscope-cli)
 add_google_test(kill-tests pictures/tst_kill.cpp)
 target_link_libraries(kill-tests PRIVATE priorscope_engine)
 
-foreach(name IN ITEMS analyse fields learn monkey parts train window)
+foreach(name IN ITEMS analyse fields keeping learn monkey parts train window)
     add_executable(${name}-tests ui/tst_${name}.cpp)
     set_target_properties(${name}-tests PROPERTIES AUTOMOC ON)
     target_link_libraries(${name}-tests PRIVATE priorscope_ui priorscope_test_support Qt6::Test)

@@ -1,169 +1,31 @@
 #include "engine/restore/psnr.h"
-#include "engine/restore/test_scene.h"
-#include "tests/support/await.h"
-#include "tests/support/files.h"
-#include "ui/analyse/analyse_workspace.h"
-#include "ui/fields/fields_workspace.h"
-#include "ui/main_window.h"
+#include "tests/ui/window_fixture.h"
 #include "ui/restore/batch_dialog.h"
 #include "ui/restore/blur_controls.h"
 #include "ui/restore/mask_tools.h"
-#include "ui/restore/picture_panel.h"
-#include "ui/restore/restore_workspace.h"
 #include "ui/restore/solver_panel.h"
 #include "ui/restore/sweep_dialog.h"
-#include "ui/widgets/banner.h"
-#include "ui/widgets/form.h"
 #include "ui/widgets/number_slider.h"
-#include "ui/widgets/segments.h"
 
-#include <QAbstractButton>
-#include <QAction>
+#include <QApplication>
 #include <QClipboard>
-#include <QComboBox>
 #include <QDoubleSpinBox>
-#include <QFileDialog>
-#include <QLineEdit>
-#include <QMenu>
+#include <QLabel>
 #include <QMimeData>
 #include <QPlainTextEdit>
-#include <QSettings>
-#include <QSignalSpy>
 #include <QSlider>
-#include <QTest>
 #include <malloc.h>
 
 namespace priorscope::ui {
 
-using State = RestoreController::State;
-
-// NOLINTBEGIN(misc-use-internal-linkage): moc needs the class's name
-class WindowTest : public QObject {
+// NOLINTBEGIN(misc-use-internal-linkage, misc-multiple-inheritance): moc needs the class's name, and QObject first
+/// Restoring in the window.
+class WindowTest : public QObject, WindowFixture {
     Q_OBJECT
 
-    template <class T> [[nodiscard]] T* find(const QString& name = {}) const { return workspace().findChild<T*>(name); }
-    [[nodiscard]] RestoreWorkspace& workspace() const { return m_window->workspace(); }
-    [[nodiscard]] State state() const { return workspace().controller().state(); }
-    [[nodiscard]] Image shown() const { return workspace().viewer().shown().image.values(); }
-    [[nodiscard]] QString message() const { return workspace().findChild<Banner*>()->message(); }
-
-    [[nodiscard]] Frame newest() const
-    {
-        const auto problem = workspace().controller().problem();
-        const Frame none{{-1}, {}, {}, {}};
-        return problem ? problem->timeline.newest().value_or(none) : none;
-    }
-
-    [[nodiscard]] bool showsFinishedResult() const
-    {
-        return state() == State::Finished && shown().isSame(newest().picture);
-    }
-
-    void choose(const QString& name, int index) const
-    {
-        auto* box = find<QComboBox>(name);
-        box->setCurrentIndex(index);
-        emit box->activated(index);
-    }
-
-    void click(const QString& segments, int index) const
-    {
-        QTest::mouseClick(find<Segments>(segments)->button(index), Qt::LeftButton);
-    }
-
-    void openFile(const Path& file) const
-    {
-        QSignalSpy opened(&workspace().pictures(), &PicturePanel::opened);
-        m_window->start(toText(file));
-        QVERIFY(opened.wait(patience));
-    }
-
-    /// Opens the clean picture and has it damaged, paused at its first iteration.
-    void startPaused(Task task) const
-    {
-        openFile(m_folder / "clean.png");
-        workspace().controller().stop();
-        click("mode", 0);
-        choose("task", static_cast<int>(task));
-        AWAIT(workspace().controller().problem() && workspace().controller().problem()->damage.simulate
-              && workspace().controller().problem()->observation.task == task && newest().record.index == 0);
-        QCOMPARE(state(), State::Paused);
-    }
-
-    void stepTo(int iteration) const
-    {
-        for (int index = newest().record.index + 1; index <= iteration; ++index) {
-            find<QAction>("step")->trigger();
-            AWAIT(newest().record.index == index);
-        }
-    }
-
-    void press(const QString& name) const { QTest::mouseClick(find<QAbstractButton>(name), Qt::LeftButton); }
-
-    static void drag(QWidget* widget, QPoint from, QPoint to, Qt::MouseButton button = Qt::LeftButton)
-    {
-        QTest::mousePress(widget, button, {}, from);
-        QMouseEvent move(QEvent::MouseMove, to, to, Qt::NoButton, button, {});
-        QCoreApplication::sendEvent(widget, &move);
-        QTest::mouseRelease(widget, button, {}, to);
-    }
-
-    /// Between two pixels of the picture.
-    void paint(QPointF from, QPointF to) const
-    {
-        Viewer& viewer = workspace().viewer();
-        const auto onScreen = [&](QPointF pixel) {
-            return (QRectF(viewer.rect()).center() + viewer.view().toPane(pixel)).toPoint();
-        };
-        drag(&viewer, onScreen(from), onScreen(to));
-    }
-
-    [[nodiscard]] Observation solved() const
-    {
-        return showsFinishedResult() ? newest().settings.observation : Observation();
-    }
-
-    [[nodiscard]] bool filledIn(int x, int y) const
-    {
-        const Image mask = solved().mask;
-        return !mask.empty() && mask.at(0, y, x) == 1;
-    }
-
-    void saveAs(const Path& file) const
-    {
-        workspace().browseToSave();
-        answer(file);
-    }
-
-    void answer(const Path& file) const
-    {
-        QDialog* dialog = m_window->findChildren<QFileDialog*>().back();
-        dialog->findChild<QLineEdit*>("fileNameEdit")->setText(toText(file));
-        dialog->accept();
-    }
-
-    test::TemporaryFolder m_folder;
-    Image m_clean;
-    std::unique_ptr<MainWindow> m_window;
-
 private slots:
-    void initTestCase()
-    {
-        QSettings::setPath(QSettings::NativeFormat, QSettings::UserScope, toText(m_folder.path()));
-        QCoreApplication::setAttribute(Qt::AA_DontUseNativeDialogs);
-        writePicture(m_folder / "clean.png", {makeTestScene({3, 64, 80})});
-        m_clean = readPicture(m_folder / "clean.png").pixels;
-    }
-
-    void init()
-    {
-        QSettings().clear();
-        m_window = std::make_unique<MainWindow>();
-        m_window->resize(1366, 700);
-        m_window->show();
-        QVERIFY(QTest::qWaitForWindowExposed(m_window.get()));
-    }
-
+    void initTestCase() { prepareFolder(); }
+    void init() { openWindow(); }
     void cleanup() { m_window.reset(); }
 
     void opensOnASampleAndRestoresIt()
@@ -251,25 +113,6 @@ private slots:
         QTest::qWait(200);
         QVERIFY(newest().record.index <= 4);
         AWAIT(shown().isSame(newest().picture));
-    }
-
-    void savesWhatIsShown()
-    {
-        startPaused(Task::Denoise);
-        stepTo(2);
-        QSignalSpy saved(&workspace(), &RestoreWorkspace::saved);
-        for (const Layer layer : allLayers) {
-            if (!isOffered(layer, true))
-                continue;
-            click("layer", static_cast<int>(layer));
-            AWAIT(workspace().viewer().shown().title == layerTitle(layer));
-            const Path file = m_folder / toPath(layerTitle(layer) + ".npy");
-            saveAs(file);
-            QVERIFY(saved.wait(patience));
-            QVERIFY(std::ranges::equal(readPicture(file).pixels.values(), shown().values()));
-        }
-        saveAs(m_folder / "map.xyz");
-        AWAIT(message().contains("which format"));
     }
 
     void keepsWhatItHadWhenGivenBrokenFiles()
@@ -467,103 +310,6 @@ private slots:
         QCOMPARE(problem.use_count(), 1); // no job is left that holds it
     }
 
-    void undoesAndRedoesSettings()
-    {
-        openFile(m_folder / "clean.png");
-        find<SolverPanel>()->setLambda(2);
-        find<SolverPanel>()->setLambda(3); // one drag
-        choose("task", static_cast<int>(Task::Upscale));
-        AWAIT(solved().task == Task::Upscale);
-        QAction* undo = workspace().history().undoAction();
-        undo->trigger();
-        AWAIT(showsFinishedResult() && solved().task == Task::Denoise && newest().settings.lambda == 3);
-        undo->trigger();
-        AWAIT(showsFinishedResult() && newest().settings.lambda == 1);
-        QVERIFY(!undo->isEnabled());
-        workspace().history().redoAction()->trigger();
-        AWAIT(showsFinishedResult() && newest().settings.lambda == 3);
-    }
-
-    void reopensAWorkspaceWithTheSameResult()
-    {
-        const test::TemporaryFolder photos;
-        std::filesystem::copy_file(m_folder / "clean.png", photos / "a.png");
-        openFile(photos / "a.png");
-        AWAIT(showsFinishedResult());
-        choose("task", static_cast<int>(Task::Inpaint));
-        paint({10, 10}, {60, 50});
-        AWAIT(filledIn(35, 30));
-        find<SolverPanel>()->setLambda(0.01); // goes on from the last run
-        AWAIT(showsFinishedResult() && newest().settings.lambda == 0.01);
-        m_window->analysis().chooseView("Modes");
-
-        QSignalSpy saved(&m_window->files(), &WorkspaceFiles::saved);
-        m_window->start();
-        QTest::mouseClick(m_window->findChild<QAbstractButton*>("keep"), Qt::LeftButton);
-        m_window->findChildren<QFileDialog*>().back()->reject();
-        m_window->files().save();
-        answer(photos / "work.priorscope");
-        QVERIFY(saved.wait(patience));
-        AWAIT(showsFinishedResult());
-        const Image result = shown();
-
-        std::filesystem::rename(photos / "work.priorscope", m_folder / "moved.priorscope");
-        std::filesystem::remove(photos / "a.png");
-        init();
-        m_window->start(toText(m_folder / "moved.priorscope"));
-        AWAIT(showsFinishedResult());
-        QCOMPARE(psnr(shown(), result), 100);
-        QCOMPARE(m_window->analysis().findChild<Segments*>("view")->current(), 1);
-        QVERIFY(!workspace().hasUnsavedWork());
-        emit m_window->files().recentMenu()->aboutToShow();
-        QVERIFY(m_window->files().recentMenu()->actions().front()->text().endsWith("moved.priorscope"));
-    }
-
-    void opensAWorkspaceOfVersion1()
-    {
-        m_window->start(PRIORSCOPE_SOURCE_DIR "/tests/data/version-1.priorscope");
-        AWAIT(filledIn(1, 0));
-        QCOMPARE(m_window->analysis().findChild<QSpinBox*>("seed")->value(), 3);
-        QCOMPARE(m_window->fields().findChild<Segments*>("kind")->current(), 1);
-    }
-
-    void recoversWorkAfterACrash()
-    {
-        const Path recovery = userDataFolder() / "recovery";
-        std::filesystem::remove_all(recovery);
-        openFile(m_folder / "clean.png");
-        find<SolverPanel>()->setLambda(3);
-        const auto copies = [&] { return QDir(toText(recovery)).entryInfoList({"*.priorscope"}); };
-        AWAIT(copies().size() == 1);
-        // What a crash leaves: the file, and no living owner.
-        QFile::copy(copies().front().filePath(), toText(recovery / "crashed.priorscope"));
-        init();
-        m_window->files().offerRecovery();
-        m_window->findChild<QAbstractButton*>("Recover")->click();
-        AWAIT(showsFinishedResult() && newest().settings.lambda == 3);
-        QVERIFY(workspace().hasUnsavedWork());
-        m_window.reset();
-        QVERIFY(copies().isEmpty());
-    }
-
-    void turnsThePagesOfAStackAndSavesThemAll()
-    {
-        const Picture page{degrade({withChannels(m_clean, 1)}, {}).image};
-        stagePages(m_folder / "pages.tif", {page, page, {degrade({m_clean}, {}).image}}).commit();
-        openFile(m_folder / "pages.tif");
-        find<SolverPanel>()->setLambda(1.1);
-        find<QSlider>("page")->setValue(2);
-        AWAIT(showsFinishedResult() && shown().channels() == 3);
-        QCOMPARE(newest().settings.lambda, 1.1);
-        QSignalSpy saved(&workspace(), &RestoreWorkspace::saved);
-        saveAs(m_folder / "all.tif");
-        QVERIFY(saved.wait(patience));
-        const std::vector<Picture> pages = readPages(m_folder / "all.tif");
-        QCOMPARE(pages.size(), 3);
-        QVERIFY(psnr(pages[1].pixels, withChannels(m_clean, 1)) > 28);
-        QVERIFY(psnr(pages[2].pixels, shown()) > 55);
-    }
-
     static void takesADecimalCommaInAnyLocale()
     {
         for (const QLocale::Language language : {QLocale::German, QLocale::English}) {
@@ -578,23 +324,6 @@ private slots:
             }
         }
         QLocale::setDefault(QLocale::c());
-    }
-
-    void exportsARunAndAFigure()
-    {
-        startPaused(Task::Denoise);
-        stepTo(3);
-        AWAIT(shown().isSame(newest().picture));
-        QSignalSpy saved(&workspace(), &RestoreWorkspace::saved);
-        for (const char* name : {"run.gif", "run.mp4", "figure.png", "figure.pdf"}) {
-            name[0] == 'r' ? workspace().exportRun() : workspace().exportFigure();
-            answer(m_folder / name);
-            QVERIFY(saved.wait(patience));
-        }
-        QCOMPARE(readPages(m_folder / "run.gif").size(), 4);
-        QCOMPARE(readFile(m_folder / "run.mp4").substr(4, 4), "ftyp");
-        QVERIFY(readPicture(m_folder / "figure.png").pixels.width() > 2500);
-        QVERIFY(readFile(m_folder / "figure.pdf").starts_with("%PDF"));
     }
 
     void keepsItsMemoryLevelOver200Restorations()
@@ -644,7 +373,7 @@ private slots:
         QCOMPARE(problem.use_count(), 1);
     }
 };
-// NOLINTEND(misc-use-internal-linkage)
+// NOLINTEND(misc-use-internal-linkage, misc-multiple-inheritance)
 
 } // namespace priorscope::ui
 
